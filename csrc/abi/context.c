@@ -1,0 +1,121 @@
+#include "context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../sums/threads.h"
+
+static void append(n4m_context_t *ctx, const char *format, va_list arguments) {
+    size_t used = strlen(ctx->error);
+    vsnprintf(ctx->error + used, sizeof ctx->error - used, format, arguments);
+}
+
+n4m_status_t n4m_fail(n4m_context_t *ctx, n4m_status_t status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    n4m_context_clear_error(ctx);
+    append(ctx, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+void n4m_explain(n4m_context_t *ctx, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append(ctx, format, arguments);
+    va_end(arguments);
+}
+
+n4m_status_t n4m_out_of_memory(n4m_context_t *ctx) {
+    return n4m_fail(ctx, N4M_ERR_OUT_OF_MEMORY, "out of memory");
+}
+
+const char *n4m_context_last_error(const n4m_context_t *ctx) { return ctx ? ctx->error : ""; }
+
+int64_t n4m_stats_last_error_row(const n4m_context_t *ctx) { return ctx ? ctx->error_row : -1; }
+
+void n4m_context_clear_error(n4m_context_t *ctx) {
+    if (!ctx) return;
+    ctx->error[0] = '\0';
+    ctx->error_row = -1;
+}
+
+static const n4m_kernel *find_kernel(const char *name) {
+    const n4m_kernel *kernel = n4m_kernel_at(0);
+    for (int i = 1; kernel && name[0] && strcmp(name, kernel->name) != 0; i++)
+        kernel = n4m_kernel_at(i);
+    return kernel;
+}
+
+static n4m_status_t lacks_kernel(n4m_context_t *ctx, const char *origin, const char *name) {
+    n4m_fail(ctx, N4M_ERR_BACKEND_UNAVAILABLE,
+             "%s asks for the kernel \"%.31s\", which this build or CPU lacks; it has", origin,
+             name);
+    for (int i = 0; n4m_kernel_at(i); i++)
+        n4m_explain(ctx, "%s %s", i ? "," : "", n4m_kernel_at(i)->name);
+    return N4M_ERR_BACKEND_UNAVAILABLE;
+}
+
+n4m_status_t n4m_require_kernel(n4m_context_t *ctx) {
+    return ctx->kernel ? N4M_OK : lacks_kernel(ctx, "N4M_STATS_KERNEL", ctx->wanted_kernel);
+}
+
+n4m_status_t n4m_stats_set_kernel(n4m_context_t *ctx, const char *name) {
+    if (!ctx) return N4M_ERR_NULL_POINTER;
+    const n4m_kernel *kernel = find_kernel(name ? name : "");
+    if (!kernel) return lacks_kernel(ctx, "the call", name);
+    ctx->kernel = kernel;
+    return N4M_OK;
+}
+
+n4m_status_t n4m_stats_get_kernel(n4m_context_t *ctx, const char **name) {
+    REQUIRE(name);
+    TRY(n4m_require_kernel(ctx));
+    *name = ctx->kernel->name;
+    return N4M_OK;
+}
+
+static const char *environment(const char *name) {
+#ifdef __wasm__ /* has none, and asking would make the module import WASI */
+    const char *value = ((void)name, NULL);
+#else
+    const char *value = getenv(name);
+#endif
+    return value ? value : "";
+}
+
+n4m_status_t n4m_context_create(n4m_context_t **out) {
+    if (!out) return N4M_ERR_NULL_POINTER;
+    n4m_context_t *ctx = malloc(sizeof *ctx);
+    if (!ctx) return N4M_ERR_OUT_OF_MEMORY;
+    snprintf(ctx->wanted_kernel, sizeof ctx->wanted_kernel, "%s", environment("N4M_STATS_KERNEL"));
+    ctx->kernel = find_kernel(ctx->wanted_kernel);
+    ctx->n_threads = 0;
+    ctx->environment_threads = strtol(environment("OMP_NUM_THREADS"), NULL, 10);
+    n4m_context_clear_error(ctx);
+    *out = ctx;
+    return N4M_OK;
+}
+
+void n4m_context_destroy(n4m_context_t *ctx) { free(ctx); }
+
+n4m_status_t n4m_context_set_num_threads(n4m_context_t *ctx, int32_t n_threads) {
+    if (!ctx) return N4M_ERR_NULL_POINTER;
+    ctx->n_threads = n_threads;
+    return N4M_OK;
+}
+
+n4m_status_t n4m_context_get_num_threads(n4m_context_t *ctx, int32_t *out) {
+    REQUIRE(out);
+    *out = ctx->n_threads;
+    return N4M_OK;
+}
+
+int n4m_max_threads(const n4m_context_t *ctx) {
+    long most = MAX_THREADS;
+    if (ctx->n_threads > 0 && ctx->n_threads < most) most = ctx->n_threads;
+    if (ctx->environment_threads > 0 && ctx->environment_threads < most)
+        most = ctx->environment_threads;
+    return (int)most;
+}

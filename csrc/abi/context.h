@@ -1,0 +1,48 @@
+/* The context from the inside: how the other entry points fail, and what they may use. */
+#ifndef N4M_ABI_CONTEXT_H
+#define N4M_ABI_CONTEXT_H
+
+#include <n4m/n4m.h>
+
+#include "../kernels/kernel.h"
+
+struct n4m_context {
+    const n4m_kernel *kernel; /* NULL if N4M_STATS_KERNEL names one that is lacking */
+    char wanted_kernel[32];
+    int32_t n_threads;
+    long environment_threads; /* OMP_NUM_THREADS; 0 or less without it */
+    int64_t error_row;
+    char error[512];
+};
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#else
+#define PRINTF_LIKE(format_index)
+#endif
+
+/* Records the cause, and returns the status. */
+PRINTF_LIKE(3)
+n4m_status_t n4m_fail(n4m_context_t *ctx, n4m_status_t status, const char *format, ...);
+
+/* Appends to the cause, as far as there is room. */
+PRINTF_LIKE(2) void n4m_explain(n4m_context_t *ctx, const char *format, ...);
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        n4m_status_t status_of_call = (call);                                                      \
+        if (status_of_call != N4M_OK) return status_of_call;                                       \
+    } while (0)
+
+/* Returns from the function if `ctx` or this pointer is NULL. */
+#define REQUIRE(pointer)                                                                           \
+    do {                                                                                           \
+        if (!ctx) return N4M_ERR_NULL_POINTER;                                                     \
+        if (!(pointer)) return n4m_fail(ctx, N4M_ERR_NULL_POINTER, "%s is NULL", #pointer);        \
+    } while (0)
+
+n4m_status_t n4m_out_of_memory(n4m_context_t *ctx);
+n4m_status_t n4m_require_kernel(n4m_context_t *ctx);
+int n4m_max_threads(const n4m_context_t *ctx);
+
+#endif

@@ -1,0 +1,120 @@
+/* The entry points of n4m/fit.h. */
+#include "../exact/float_env.h"
+#include "config.h"
+
+/* On the bits, since a caller's flush-to-zero setting would hide a subnormal. */
+static n4m_status_t check_mse(n4m_context_t *ctx, double mse) {
+    if (to_bits(mse) > SIGN_BIT && !is_nan(mse))
+        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "mse is negative; a mean square is >= 0");
+    return N4M_OK;
+}
+
+typedef struct {
+    double (*criterion)(double mse, int exponent, int64_t n, int64_t k);
+    double mse;
+    int64_t n, k;
+    double *out;
+} of_mse;
+
+static void take_root(void *argument) {
+    of_mse *job = argument;
+    n4m_arena arena;
+    arena.used = 0;
+    if (is_finite(job->mse))
+        *job->out = n4m_round_root(&arena, dyadic_of_bits(&arena, to_bits(job->mse)),
+                                   n4m_dyadic_of(&arena, 1, 0));
+    else
+        *job->out = is_nan(job->mse) ? not_a_number() : infinity();
+}
+
+n4m_status_t n4m_fit_rmse_from_mse(n4m_context_t *ctx, double mse, double *out) {
+    REQUIRE(out);
+    TRY(check_mse(ctx, mse));
+    n4m_in_default_float_env(take_root, &(of_mse){.mse = mse, .out = out});
+    return N4M_OK;
+}
+
+static void apply_criterion(void *argument) {
+    of_mse *job = argument;
+    *job->out = job->criterion(job->mse, 0, job->n, job->k);
+}
+
+static n4m_status_t criterion_from_mse(n4m_context_t *ctx, of_mse job) {
+    TRY(check_mse(ctx, job.mse));
+    if (job.n <= 0)
+        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
+                        "n is %lld; the number of points must be positive", (long long)job.n);
+    if (job.k < 0)
+        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
+                        "k is %lld; the number of parameters must be >= 0", (long long)job.k);
+    n4m_in_default_float_env(apply_criterion, &job);
+    return N4M_OK;
+}
+
+n4m_status_t n4m_fit_aic_from_mse(n4m_context_t *ctx, double mse, int64_t n, int64_t k,
+                                  double *out) {
+    REQUIRE(out);
+    return criterion_from_mse(ctx, (of_mse){n4m_aic, mse, n, k, out});
+}
+
+n4m_status_t n4m_fit_bic_from_mse(n4m_context_t *ctx, double mse, int64_t n, int64_t k,
+                                  double *out) {
+    REQUIRE(out);
+    return criterion_from_mse(ctx, (of_mse){n4m_bic, mse, n, k, out});
+}
+
+typedef struct {
+    const double *y, *f;
+    int64_t n;
+    double fold;
+    int64_t *counts;
+} counting;
+
+static void count_folds(void *argument) {
+    counting *job = argument;
+    for (int64_t i = 0; i < job->n; i++) {
+        double y = job->y[i], f = job->f[i];
+        if (!(y > 0 && f > 0 && is_finite(y) && is_finite(f))) continue;
+        /* Through the bits, so that the x87 cannot keep a wider exponent. */
+        job->counts[0] += to_bits(y / job->fold) <= to_bits(f) && to_bits(f) <= to_bits(y * job->fold);
+        job->counts[1]++;
+    }
+}
+
+n4m_status_t n4m_fit_fold_counts(n4m_context_t *ctx, const double *y_observed,
+                                 const double *y_predicted, int64_t n, double fold,
+                                 int64_t counts[2]) {
+    REQUIRE(counts);
+    if (n < 0)
+        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "n is %lld; it must be >= 0", (long long)n);
+    if (is_nan(fold) || fold <= 1)
+        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "fold must be greater than 1");
+    if (n == 0) return N4M_OK;
+    REQUIRE(y_observed);
+    REQUIRE(y_predicted);
+    n4m_in_default_float_env(count_folds, &(counting){y_observed, y_predicted, n, fold, counts});
+    return N4M_OK;
+}
+
+typedef struct {
+    const int64_t *counts;
+    double *out;
+} percentage;
+
+static void take_percentage(void *argument) {
+    percentage *job = argument;
+    n4m_arena arena;
+    arena.used = 0;
+    *job->out = n4m_percent(&arena, n4m_dyadic_of(&arena, job->counts[0], 0),
+                            n4m_dyadic_of(&arena, job->counts[1], 0));
+}
+
+n4m_status_t n4m_fit_within_fold(n4m_context_t *ctx, const int64_t counts[2], double *out) {
+    REQUIRE(counts);
+    REQUIRE(out);
+    if (counts[0] < 0 || counts[0] > counts[1])
+        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
+                        "counts must have 0 <= counts[0] <= counts[1]");
+    n4m_in_default_float_env(take_percentage, &(percentage){counts, out});
+    return N4M_OK;
+}

@@ -1,0 +1,16 @@
+#include "kernel.h"
+
+#ifdef N4M_HAS_AVX
+#include <immintrin.h>
+
+#define KERNEL n4m_kernel_avx2
+#define NAME "avx2"
+#define TARGET __attribute__((target("avx2,fma")))
+#define LANES 4
+#define MULTIPLY_ADD(a, b, c) (vec) _mm256_fmadd_pd(a, b, c)
+#define MAX_TOP(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
+#define MIN_TOP(a, b) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
+#define ANY(mask) _mm256_movemask_pd((__m256d)(mask))
+
+#include "vector_body.h"
+#endif

@@ -1,0 +1,71 @@
+/* A kernel adds one block of rows to exact sums. All kernels add the same numbers. */
+#ifndef N4M_KERNEL_H
+#define N4M_KERNEL_H
+
+#include "../exact/long_sum.h"
+
+/* Two columns of a block, and the next two on their way, fill a 32 kB first-level cache. */
+#define BLOCK_ROWS 1024
+
+/* Bounds on the exponent fields of some numbers. */
+typedef struct {
+    int top;    /* the largest; NONFINITE_FIELD if there is a NaN or an infinity */
+    int bottom; /* the smallest but for zeros, or one less; above `top` if all are zero */
+} n4m_span;
+
+#define EMPTY_SPAN ((n4m_span){0, NONFINITE_FIELD})
+
+static inline n4m_span span_union(n4m_span a, n4m_span b) {
+    n4m_span both = {a.top > b.top ? a.top : b.top, a.bottom < b.bottom ? a.bottom : b.bottom};
+    return both;
+}
+
+typedef struct {
+    const double *x;
+    n4m_span span;
+} n4m_column;
+
+/* Finite truths, predictions and weights. Without weights, w.x is NULL. */
+typedef struct {
+    int n;
+    n4m_column y, p, w;
+} n4m_block;
+
+/* Where to add the sums of w y, w y^2, w d, w |d|, w d^2 and w y d, with d = p - y. A sum whose
+ * target is NULL is not wanted. */
+typedef struct {
+    n4m_long_sum *y, *yy, *d, *abs_d, *dd, *yd;
+} n4m_targets;
+
+typedef struct {
+    const char *name;
+    n4m_span (*scan)(const double *x, int n);
+    void (*add)(const n4m_block *block, const n4m_targets *targets);
+} n4m_kernel;
+
+static inline n4m_column scanned(const n4m_kernel *kernel, const double *x, int n) {
+    n4m_column column = {x, x ? kernel->scan(x, n) : EMPTY_SPAN};
+    return column;
+}
+
+/* The kernels that this CPU can run, fastest first; NULL after the last. */
+const n4m_kernel *n4m_kernel_at(int index);
+
+/* The vector kernels need GNU C's vector types. MinGW's gcc does not align its stack for AVX. */
+#if defined(__GNUC__) && !defined(N4M_NO_SIMD)
+#if defined(__x86_64__)
+#define N4M_HAS_SSE2
+#if !defined(_WIN32) || defined(__clang__)
+#define N4M_HAS_AVX
+#endif
+#elif defined(__aarch64__) && defined(__AARCH64EL__)
+#define N4M_HAS_NEON
+#elif defined(__wasm_simd128__)
+#define N4M_HAS_WASM_SIMD
+#endif
+#endif
+
+extern const n4m_kernel n4m_kernel_portable, n4m_kernel_sse2, n4m_kernel_avx2, n4m_kernel_avx512,
+    n4m_kernel_neon, n4m_kernel_wasm_simd;
+
+#endif

@@ -1,0 +1,16 @@
+#include "kernel.h"
+
+#ifdef N4M_HAS_NEON
+#include <arm_neon.h>
+
+#define KERNEL n4m_kernel_neon
+#define NAME "neon"
+#define TARGET
+#define LANES 2
+#define MULTIPLY_ADD(a, b, c) (vec) vfmaq_f64((float64x2_t)(c), (float64x2_t)(a), (float64x2_t)(b))
+#define MAX_TOP(a, b) vmaxq_s32((int32x4_t)(a), (int32x4_t)(b))
+#define MIN_TOP(a, b) vminq_s32((int32x4_t)(a), (int32x4_t)(b))
+#define ANY(mask) vmaxvq_u32((uint32x4_t)(mask))
+
+#include "vector_body.h"
+#endif

@@ -1,0 +1,16 @@
+#include "kernel.h"
+
+#ifdef N4M_HAS_SSE2
+#include <emmintrin.h>
+
+#define KERNEL n4m_kernel_sse2
+#define NAME "sse2"
+#define TARGET
+#define LANES 2
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#define MAX_TOP(a, b) _mm_max_epi16((__m128i)(a), (__m128i)(b))
+#define MIN_TOP(a, b) _mm_min_epi16((__m128i)(a), (__m128i)(b))
+#define ANY(mask) _mm_movemask_pd((__m128d)(mask))
+
+#include "vector_body.h"
+#endif

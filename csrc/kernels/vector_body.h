@@ -1,0 +1,219 @@
+/* The vector kernel, written once. A file that includes it first defines:
+ *
+ *   KERNEL, NAME           the n4m_kernel to define, and its name
+ *   TARGET                 the attribute that lets a function use the instruction set
+ *   LANES                  doubles in a vector
+ *   MULTIPLY_ADD(a, b, c)  a * b + c, fused or not: it is never asked to round the product
+ *   MAX_TOP, MIN_TOP(a, b) lane by lane, signed; only the top 16 bits of a lane need be right
+ *   ANY(mask)              whether any lane of a comparison is true
+ *   LOAD_FIRST(x, count)   optional: fewer than LANES doubles, then zeros
+ */
+#define INLINE static inline __attribute__((always_inline)) TARGET
+
+typedef double vec __attribute__((vector_size(8 * LANES)));
+typedef uint64_t bits __attribute__((vector_size(8 * LANES)));
+typedef int64_t ints __attribute__((vector_size(8 * LANES)));
+
+INLINE vec broadcast(double x) { return x - (vec){0}; }
+
+#include "vector_slices.h"
+
+/* The vector at row i of n. Past the end it has zeros, which add nothing to any sum. */
+INLINE vec load(const double *x, int i, int n) {
+    vec v;
+    if (__builtin_expect(i + LANES <= n, 1)) {
+        memcpy(&v, x + i, sizeof v);
+        return v;
+    }
+#ifdef LOAD_FIRST
+    return LOAD_FIRST(x + i, n - i);
+#else
+    v = broadcast(0);
+    for (int lane = 0; lane < LANES - 1; lane++) v[lane] = i + lane < n ? x[i + lane] : 0;
+    return v;
+#endif
+}
+
+/* Asks for the same row of the next block, so that memory works while we compute. */
+INLINE void prefetch(const double *x) {
+    __builtin_prefetch((const void *)((uintptr_t)x + BLOCK_ROWS * sizeof *x));
+}
+
+static TARGET n4m_span scan(const double *x, int n) {
+    /* As signed numbers, |x| - 1 + 2^63 orders as |x| does, but puts zero last. */
+    const uint64_t offset = SIGN_BIT - 1;
+    bits largest = {0}, smallest = largest + offset;
+    for (int i = 0; i < n; i += LANES) {
+        bits size = (bits)load(x, i, n) & ~SIGN_BIT;
+        largest = (bits)MAX_TOP(largest, size);
+        smallest = (bits)MIN_TOP(smallest, size + offset);
+    }
+    int64_t top = 0, bottom = INT64_MAX;
+    for (int lane = 0; lane < LANES; lane++) {
+        top = (int64_t)largest[lane] > top ? (int64_t)largest[lane] : top;
+        bottom = (int64_t)smallest[lane] < bottom ? (int64_t)smallest[lane] : bottom;
+    }
+    return (n4m_span){exponent_field((uint64_t)top), exponent_field((uint64_t)bottom)};
+}
+
+/* ---- Summing rows that fit the slices ------------------------------------------------------ */
+
+/* The slices hold x * 2^-shift. The limit keeps that scale a double. */
+static inline int shift_for(n4m_span span) {
+    int shift = span.top - EXPONENT_BIAS + 1 - (SLICE_BITS - 1);
+    return shift < -EXPONENT_BIAS ? -EXPONENT_BIAS : shift;
+}
+
+typedef struct {
+    const double *y, *p, *w;
+    int n, shift, w_shift;
+} sliceable;
+
+/* A pass sums w a, w |a| and w a b. One pass for all sums would run out of registers. */
+typedef enum { TRUTH /* a = b = y */, ERROR /* a = b = d */, CROSS /* a = d, b = y */ } pass;
+
+typedef struct {
+    n4m_long_sum *a, *abs_a, *ab;
+} pass_targets;
+
+/* One run of rows [first, last). `kind` and `weighted` are constants at each call, so the loops
+ * over slices unroll, the totals live in registers, and what the pass does not use falls away. */
+INLINE void add_run(const sliceable *rows, int first, int last, pass_targets to, pass kind,
+                    bool weighted) {
+    const int terms = weighted ? DIAGONALS : 2, digits = weighted ? DIGITS : SLICES;
+    const bool square = !weighted && kind != CROSS; /* then each mixed product is taken once */
+    const vec scale = broadcast(power_of_two(-rows->shift));
+    const vec w_scale = broadcast(power_of_two(-rows->w_shift));
+    vec plain[DIAGONALS] = {{0}}, absolute[DIAGONALS] = {{0}}, product[DIGITS][SLICES] = {{{0}}};
+
+    for (int row = first; row < last; row += LANES) {
+        prefetch((kind == TRUTH ? rows->y : rows->p) + row);
+        sliced y = cut(load(rows->y, row, last), scale);
+        sliced a = kind == TRUTH ? y : difference(cut(load(rows->p, row, last), scale), y);
+        sliced b = kind == ERROR ? a : y;
+        vec term[DIAGONALS] = {a.slice[0], a.fraction};
+        vec digit[DIGITS] = {a.slice[0], a.slice[1], a.slice[2]};
+        if (weighted) {
+            prefetch(rows->w + row);
+            multiply(term, cut(load(rows->w, row, last), w_scale), a);
+            carry(digit, term);
+        }
+        for (int k = 0; k < terms; k++) {
+            plain[k] += term[k];
+            absolute[k] = MULTIPLY_ADD(sign_of(a), term[k], absolute[k]);
+        }
+        for (int i = 0; i < digits; i++)
+            for (int j = square ? i : 0; j < SLICES; j++)
+                product[i][j] = MULTIPLY_ADD(digit[i], b.slice[j], product[i][j]);
+    }
+
+    const int exponent = rows->shift + rows->w_shift;
+    for (int k = 0; k < terms; k++) {
+        int place = weighted ? k : 2 * k;
+        if (kind != CROSS && to.a) add_lanes(to.a, in_units(plain[k], place), place, exponent);
+        if (kind == ERROR && to.abs_a)
+            add_lanes(to.abs_a, in_units(absolute[k], place), place, exponent);
+    }
+    if (!to.ab) return;
+    for (int k = 0; k < digits + SLICES - 1; k++) {
+        int place = weighted ? k - 1 : k;
+        ints units = {0};
+        for (int j = 0; j < SLICES; j++) {
+            int i = k - j;
+            if (i >= 0 && i < digits && (!square || i <= j))
+                units += in_units(product[i][j], place) * (square && i < j ? 2 : 1);
+        }
+        add_lanes(to.ab, units, place, exponent + rows->shift);
+    }
+}
+
+INLINE void add_passes(const sliceable *rows, const n4m_targets *to, bool weighted) {
+    const int run = LANES * (weighted ? WEIGHTED_RUN_VECTORS : RUN_VECTORS);
+    for (int first = 0; first < rows->n; first += run) {
+        int last = first + run < rows->n ? first + run : rows->n;
+        if (to->y || to->yy)
+            add_run(rows, first, last, (pass_targets){to->y, NULL, to->yy}, TRUTH, weighted);
+        if (to->d || to->abs_d || to->dd)
+            add_run(rows, first, last, (pass_targets){to->d, to->abs_d, to->dd}, ERROR, weighted);
+        if (to->yd) add_run(rows, first, last, (pass_targets){NULL, NULL, to->yd}, CROSS, weighted);
+    }
+}
+
+static TARGET void add_sliceable(const sliceable *rows, const n4m_targets *to) {
+    if (rows->w)
+        add_passes(rows, to, true);
+    else
+        add_passes(rows, to, false);
+}
+
+/* ---- Setting aside the rows that do not ---------------------------------------------------- */
+
+/* From this field up, the last bit of a double is no finer than the last slice. It lies 15 binades
+ * below the top of the block. */
+static inline int safe_field(int shift) {
+    return shift - (SLICES - 1) * SLICE_BITS + 52 + EXPONENT_BIAS;
+}
+
+/* Adding `safe`, the least number of that field, drops just the bits that the slices cannot hold. */
+INLINE ints too_fine(vec x, vec safe) {
+    vec size = (vec)((bits)x & ~SIGN_BIT);
+    return (ints)(size < safe) & (ints)((size + safe) - safe != size);
+}
+
+/* With more hard rows than this, the integer kernel may as well take the whole block. */
+#define MAX_HARD_ROWS (BLOCK_ROWS / 4)
+
+/* Sums a copy of the rows in which the hard ones are zero, and those in integers. */
+static TARGET void add_mixed(const n4m_block *block, sliceable rows, const n4m_targets *to) {
+    const vec safe = broadcast(power_of_two(safe_field(rows.shift) - EXPONENT_BIAS));
+    const vec w_safe = broadcast(power_of_two(safe_field(rows.w_shift) - EXPONENT_BIAS));
+    vec easy_y[BLOCK_ROWS / LANES], easy_p[BLOCK_ROWS / LANES];
+    double hard_y[MAX_HARD_ROWS + LANES], hard_p[MAX_HARD_ROWS + LANES],
+        hard_w[MAX_HARD_ROWS + LANES];
+    int n_hard = 0;
+    for (int row = 0; row < rows.n && n_hard <= MAX_HARD_ROWS; row += LANES) {
+        vec y = load(rows.y, row, rows.n), p = load(rows.p, row, rows.n), w = broadcast(0);
+        ints hard = too_fine(y, safe) | too_fine(p, safe);
+        if (rows.w) {
+            w = load(rows.w, row, rows.n);
+            hard |= too_fine(w, w_safe);
+        }
+        prefetch(rows.y + row);
+        prefetch(rows.p + row);
+        /* A weight may stay: however it is cut, it multiplies zeros. */
+        easy_y[row / LANES] = (vec)((ints)y & ~hard);
+        easy_p[row / LANES] = (vec)((ints)p & ~hard);
+        if (!ANY(hard)) continue;
+        for (int lane = 0; lane < LANES; lane++) {
+            hard_y[n_hard] = y[lane];
+            hard_p[n_hard] = p[lane];
+            hard_w[n_hard] = w[lane];
+            n_hard += hard[lane] != 0;
+        }
+    }
+    const n4m_kernel *integer = &n4m_kernel_portable;
+    if (n_hard > MAX_HARD_ROWS) {
+        integer->add(block, to);
+        return;
+    }
+    rows.y = (const double *)easy_y;
+    rows.p = (const double *)easy_p;
+    add_sliceable(&rows, to);
+    if (n_hard == 0) return;
+    integer->add(&(n4m_block){n_hard, scanned(integer, hard_y, n_hard),
+                              scanned(integer, hard_p, n_hard),
+                              scanned(integer, rows.w ? hard_w : NULL, n_hard)},
+                 to);
+}
+
+static TARGET void add(const n4m_block *block, const n4m_targets *to) {
+    n4m_span span = span_union(block->y.span, block->p.span);
+    sliceable rows = {block->y.x, block->p.x,      block->w.x,
+                      block->n,   shift_for(span), block->w.x ? shift_for(block->w.span) : 0};
+    if (span.bottom >= safe_field(rows.shift) && block->w.span.bottom >= safe_field(rows.w_shift))
+        add_sliceable(&rows, to);
+    else
+        add_mixed(block, rows, to);
+}
+
+const n4m_kernel KERNEL = {NAME, scan, add};

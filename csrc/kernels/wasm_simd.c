@@ -1,0 +1,16 @@
+#include "kernel.h"
+
+#ifdef N4M_HAS_WASM_SIMD
+#include <wasm_simd128.h>
+
+#define KERNEL n4m_kernel_wasm_simd
+#define NAME "wasm_simd"
+#define TARGET
+#define LANES 2
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#define MAX_TOP(a, b) wasm_i32x4_max((v128_t)(a), (v128_t)(b))
+#define MIN_TOP(a, b) wasm_i32x4_min((v128_t)(a), (v128_t)(b))
+#define ANY(mask) wasm_v128_any_true((v128_t)(mask))
+
+#include "vector_body.h"
+#endif

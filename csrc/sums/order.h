@@ -1,0 +1,24 @@
+/* The order statistics of rpiq and median_ae, in linear time whatever the data. */
+#ifndef N4M_ORDER_H
+#define N4M_ORDER_H
+
+#include "sums.h"
+
+/* A quantile lies `quarters` / 4 of the way from one value to the next: type 7 of Hyndman and Fan.
+ * The values are bits, for unpack. */
+typedef struct {
+    uint64_t below, above;
+    int quarters;
+} n4m_quantile;
+
+typedef struct {
+    n4m_quantile lower_quartile, upper_quartile; /* of y */
+    n4m_quantile median;                         /* of |d|, each rounded to 53 bits */
+} n4m_order;
+
+/* Finds those that are needed, for rows that have been summed without a fault and of which some
+ * count. False if out of memory. */
+bool n4m_order_find(n4m_order *order, n4m_needs needs, const n4m_source *source, n4m_rows rows,
+                    int64_t column);
+
+#endif

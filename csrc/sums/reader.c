@@ -1,0 +1,130 @@
+#include "reader.h"
+
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)0)
+#endif
+
+static inline const char *column_start(const n4m_stats_array_t *array, int64_t column) {
+    return (const char *)array->data + column * array->column_stride;
+}
+
+static inline double element(const char *at, bool single) {
+    float narrow;
+    double wide;
+    if (single) return memcpy(&narrow, at, sizeof narrow), narrow;
+    return memcpy(&wide, at, sizeof wide), wide;
+}
+
+/* Inlined with a constant `single`, and for the usual stride, each loop compiles to its best. */
+static inline void gather(double *restrict to, const char *restrict start, int64_t stride,
+                          n4m_rows rows, bool single) {
+    if (rows.index) {
+        const int64_t *index = rows.index + rows.first;
+        for (int i = 0; i < rows.count; i++) {
+            PREFETCH(start + index[i + INDEX_PADDING] * stride);
+            to[i] = element(start + index[i] * stride, single);
+        }
+    } else {
+        start += rows.first * stride;
+        for (int i = 0; i < rows.count; i++) to[i] = element(start + i * stride, single);
+    }
+}
+
+static const double *contiguous(double *buffer, const n4m_stats_array_t *array, n4m_rows rows,
+                                int64_t column) {
+    if (!array->data) return NULL;
+    const char *start = column_start(array, column);
+    const int64_t stride = array->row_stride;
+    if (array->dtype == N4M_STATS_FLOAT32) {
+        if (stride == sizeof(float))
+            gather(buffer, start, sizeof(float), rows, true);
+        else
+            gather(buffer, start, stride, rows, true);
+    } else {
+        if (!rows.index && stride == sizeof(double) && (uintptr_t)start % sizeof(double) == 0)
+            return (const double *)(const void *)start + rows.first;
+        gather(buffer, start, stride, rows, false);
+    }
+    return buffer;
+}
+
+static inline n4m_fault_kind fault_in(double x, int array, bool omit_missing) {
+    if (is_nan(x)) return omit_missing ? NO_FAULT : FAULT_MISSING;
+    if (!is_finite(x)) return FAULT_INFINITE;
+    return array == ARRAY_WEIGHTS && x < 0 ? FAULT_NEGATIVE : NO_FAULT;
+}
+
+static bool all_positive(const double *w, int n) {
+    uint64_t signs = 0;
+    for (int i = 0; i < n; i++) signs |= to_bits(w[i]) | (to_bits(w[i]) - 1);
+    return !(signs & SIGN_BIT);
+}
+
+/* Moves the rows that count to the front of the buffers. Returns how many, or -1 for a fault. */
+static int keep_counted_rows(n4m_reading *reading, const double *x[N_ARRAYS], int n,
+                             bool omit_missing) {
+    enum { MISSING = 1, WEIGHTLESS = 2 };
+    unsigned char dropped[BLOCK_ROWS] = {0};
+    for (int a = 0; a < N_ARRAYS; a++) {
+        for (int i = 0; x[a] && i < n; i++) {
+            if (is_finite(x[a][i]) && (a != ARRAY_WEIGHTS || x[a][i] > 0)) continue;
+            if (fault_in(x[a][i], a, omit_missing)) return -1;
+            dropped[i] |= is_nan(x[a][i]) ? MISSING : WEIGHTLESS;
+        }
+    }
+    for (int i = 0; i < n; i++) reading->n_omitted += dropped[i] & MISSING;
+    int kept = 0;
+    for (int a = 0; a < N_ARRAYS; a++) {
+        if (!x[a]) continue;
+        kept = 0;
+        for (int i = 0; i < n; i++) {
+            reading->buffer[a][kept] = x[a][i];
+            kept += !dropped[i];
+        }
+        x[a] = reading->buffer[a];
+    }
+    return kept;
+}
+
+/* Returns whether every row counts as it is. The scan that a kernel needs anyway tells. */
+static bool scan_arrays(n4m_reading *reading, const n4m_kernel *kernel, const double *x[N_ARRAYS],
+                        int n) {
+    n4m_block *block = &reading->block;
+    n4m_column *columns[N_ARRAYS] = {&block->y, &block->p, &block->w, &reading->reference};
+    bool finite = true;
+    block->n = n;
+    for (int a = 0; a < N_ARRAYS; a++) {
+        *columns[a] = scanned(kernel, x[a], n);
+        finite &= columns[a]->span.top != NONFINITE_FIELD;
+    }
+    return finite && (!block->w.x || all_positive(block->w.x, n));
+}
+
+bool n4m_read_block(n4m_reading *reading, const n4m_source *source, n4m_rows rows, int64_t column) {
+    const double *x[N_ARRAYS];
+    for (int a = 0; a < N_ARRAYS; a++)
+        x[a] = contiguous(reading->buffer[a], array_of(source->input, a), rows, column);
+    reading->n_omitted = 0;
+    if (scan_arrays(reading, source->kernel, x, (int)rows.count)) return true;
+    int kept = keep_counted_rows(reading, x, (int)rows.count, source->omit_missing);
+    return kept >= 0 && scan_arrays(reading, source->kernel, x, kept);
+}
+
+n4m_fault n4m_first_fault(const n4m_source *source) {
+    const n4m_stats_input_t *input = source->input;
+    for (int64_t row = 0; row < input->n_rows; row++) {
+        for (int64_t column = 0; column < input->n_columns; column++) {
+            for (int a = 0; a < N_ARRAYS; a++) {
+                const n4m_stats_array_t *array = array_of(input, a);
+                if (!array->data) continue;
+                double x = element(column_start(array, column) + row * array->row_stride,
+                                   array->dtype == N4M_STATS_FLOAT32);
+                n4m_fault_kind kind = fault_in(x, a, source->omit_missing);
+                if (kind) return (n4m_fault){kind, a, row, column};
+            }
+        }
+    }
+    return (n4m_fault){NO_FAULT, 0, 0, 0};
+}

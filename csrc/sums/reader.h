@@ -1,0 +1,61 @@
+/* Turns the caller's arrays into blocks of contiguous, finite doubles, and finds what is wrong. */
+#ifndef N4M_READER_H
+#define N4M_READER_H
+
+#include <n4m/metrics.h>
+
+#include "../kernels/kernel.h"
+
+/* An input whose shape has been checked, and how to read it. */
+typedef struct {
+    const n4m_stats_input_t *input;
+    const n4m_kernel *kernel;
+    bool omit_missing;
+} n4m_source;
+
+/* An index has this many more entries than rows, all valid, for reading ahead. */
+#define INDEX_PADDING 32
+
+/* The rows index[first], index[first + 1], ...; without an index, first, first + 1, ... */
+typedef struct {
+    const int64_t *index;
+    int64_t first, count;
+} n4m_rows;
+
+/* Up to BLOCK_ROWS of them, from the one at `offset`. */
+static inline n4m_rows block_at(n4m_rows rows, int64_t offset) {
+    int64_t left = rows.count - offset;
+    return (n4m_rows){rows.index, rows.first + offset, left < BLOCK_ROWS ? left : BLOCK_ROWS};
+}
+
+enum { ARRAY_TRUTH, ARRAY_PREDICTION, ARRAY_WEIGHTS, ARRAY_REFERENCE, N_ARRAYS };
+
+static inline const n4m_stats_array_t *array_of(const n4m_stats_input_t *input, int which) {
+    const n4m_stats_array_t *arrays[] = {&input->y_true, &input->y_pred, &input->weights,
+                                         &input->reference};
+    return arrays[which];
+}
+
+/* The rows of a block that count: none is missing, and none has weight zero. */
+typedef struct {
+    n4m_block block;
+    n4m_column reference;
+    int n_omitted;
+    double buffer[N_ARRAYS][BLOCK_ROWS]; /* for what cannot be read in place */
+} n4m_reading;
+
+/* Reads one block of one column. False means a fault, which n4m_first_fault will describe. */
+bool n4m_read_block(n4m_reading *reading, const n4m_source *source, n4m_rows rows, int64_t column);
+
+typedef enum { NO_FAULT, FAULT_MISSING, FAULT_INFINITE, FAULT_NEGATIVE } n4m_fault_kind;
+
+typedef struct {
+    n4m_fault_kind kind;
+    int array;
+    int64_t row, column;
+} n4m_fault;
+
+/* Searches in row order, so that the error does not depend on groups or threads. */
+n4m_fault n4m_first_fault(const n4m_source *source);
+
+#endif

@@ -1,0 +1,103 @@
+/* Statuses, the context and versions. n4m.h has the rules for ownership, threads and errors. */
+#ifndef N4M_CONTEXT_H
+#define N4M_CONTEXT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The one version number of the C library, the Python package and the npm package. */
+#define N4M_STATS_VERSION "0.1.0"
+
+/* The libn4m ABI that this header and n4m_stats_regression_scores are compatible with. */
+#define N4M_ABI_VERSION_MAJOR 2
+#define N4M_ABI_VERSION_MINOR 20
+#define N4M_ABI_VERSION_PATCH 0
+
+/* Define N4M_API as nothing to compile the sources into a module that should not export them. */
+#ifndef N4M_API
+#if defined(_WIN32) && defined(N4M_BUILDING_DLL)
+#define N4M_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define N4M_API __attribute__((visibility("default")))
+#else
+#define N4M_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum n4m_status {
+    N4M_OK = 0,
+    N4M_ERR_INVALID_ARGUMENT = 1,
+    N4M_ERR_NULL_POINTER = 2,
+    N4M_ERR_SHAPE_MISMATCH = 3,
+    N4M_ERR_DTYPE_MISMATCH = 4,
+    N4M_ERR_STRIDE_INVALID = 5,
+    N4M_ERR_OUT_OF_MEMORY = 9,
+    N4M_ERR_UNSUPPORTED = 10,
+    N4M_ERR_ABI_MISMATCH = 12,
+    N4M_ERR_CORRUPT_BUFFER = 14,
+    N4M_ERR_VERSION_INCOMPATIBLE = 15,
+    N4M_ERR_BACKEND_UNAVAILABLE = 16,
+    N4M_ERR_INTERNAL = 255
+} n4m_status_t;
+
+/* A few words for any status: a static string, never NULL. */
+N4M_API const char *n4m_status_to_string(n4m_status_t status);
+
+/* Holds the last error, the thread limit and the choice of kernel. For one thread at a time. */
+typedef struct n4m_context n4m_context_t;
+
+/* Makes a context for you to destroy. The environment variables N4M_STATS_KERNEL and
+ * OMP_NUM_THREADS are read here and nowhere else. Errors: OUT_OF_MEMORY. */
+N4M_API n4m_status_t n4m_context_create(n4m_context_t **out);
+
+/* Frees a context. NULL is fine. */
+N4M_API void n4m_context_destroy(n4m_context_t *ctx);
+
+/* The cause of the last failure, or "". Never NULL, even for a NULL context. The context owns the
+ * text, and keeps it until the next failure or n4m_context_clear_error. */
+N4M_API const char *n4m_context_last_error(const n4m_context_t *ctx);
+
+/* The row of the input that the last failure was about, or -1. The message then starts with the
+ * name of the array. */
+N4M_API int64_t n4m_stats_last_error_row(const n4m_context_t *ctx);
+
+/* Forgets the last failure. NULL is fine. */
+N4M_API void n4m_context_clear_error(n4m_context_t *ctx);
+
+/* Sets the most threads that a call may use; 0 (the default) or less lets the library choose. CPU
+ * affinity, OMP_NUM_THREADS and the size of the input limit it further. No result depends on it. */
+N4M_API n4m_status_t n4m_context_set_num_threads(n4m_context_t *ctx, int32_t n_threads);
+
+/* Reads back what n4m_context_set_num_threads was given. */
+N4M_API n4m_status_t n4m_context_get_num_threads(n4m_context_t *ctx, int32_t *out);
+
+/* Forces a kernel, as N4M_STATS_KERNEL does: "portable", "sse2", "avx2", "avx512", "neon" or
+ * "wasm_simd". NULL or "" chooses the fastest. No result depends on it.
+ * Errors: BACKEND_UNAVAILABLE if this build or this CPU lacks it. */
+N4M_API n4m_status_t n4m_stats_set_kernel(n4m_context_t *ctx, const char *name);
+
+/* Names the kernel in use, as a static string. Errors: BACKEND_UNAVAILABLE if N4M_STATS_KERNEL
+ * names one that is lacking; every call that would need the kernel then fails likewise. */
+N4M_API n4m_status_t n4m_stats_get_kernel(n4m_context_t *ctx, const char **name);
+
+/* The version and the ABI, such as "0.1.0+abi.2.20.0": a static string. */
+N4M_API const char *n4m_get_version_string(void);
+
+/* The ABI of the library that is loaded; _int is major * 10000 + minor * 100 + patch. */
+N4M_API uint32_t n4m_get_abi_version_major(void);
+N4M_API uint32_t n4m_get_abi_version_minor(void);
+N4M_API uint32_t n4m_get_abi_version_patch(void);
+N4M_API uint32_t n4m_get_abi_version_int(void);
+
+/* Checks that the loaded library serves a program built for this ABI.
+ * Errors: ABI_MISMATCH for another major, VERSION_INCOMPATIBLE for a newer minor. */
+N4M_API n4m_status_t n4m_check_abi_compatibility(uint32_t major, uint32_t minor);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,172 @@
+/* Scores of data in memory. n4m.h has the rules for ownership, threads and errors.
+ *
+ * A score is its formula in real arithmetic on the given numbers, rounded once to the nearest
+ * double. One that is undefined is NaN, with status N4M_OK; one too large is an infinity.
+ */
+#ifndef N4M_METRICS_H
+#define N4M_METRICS_H
+
+#include "context.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The libn4m entry point ---------------------------------------------------------------- */
+
+/* Writes {RMSE, MAE, significand of R2, exponent of R2} to `out`: R2 = out[2] * 2^out[3]. The
+ * exponent is 0 unless SSE/SST >= 2^999; then the significand is in (-1, -0.5]. R2 is NaN for a
+ * constant y_true. Errors, checked in this order:
+ *   NULL_POINTER      a NULL context or buffer
+ *   INVALID_ARGUMENT  n < 1; a NaN or an infinity
+ *   UNSUPPORTED       a vector outside the declared domain: every nonzero |x| in [2^-256, 2^256],
+ *                     and max |x| / min nonzero |x| <= 2^32. n4m_stats_score has no such limit. */
+N4M_API n4m_status_t n4m_stats_regression_scores(n4m_context_t *ctx, const double *y_true,
+                                                 const double *y_pred, int64_t n, double out[4]);
+
+/* ---- The table of metrics ------------------------------------------------------------------ */
+
+typedef enum n4m_stats_better {
+    N4M_STATS_LOWER = 0,
+    N4M_STATS_HIGHER = 1,
+    N4M_STATS_NEAR_ZERO = 2,
+    N4M_STATS_NEAR_ONE = 3
+} n4m_stats_better_t;
+
+typedef enum n4m_stats_trait {
+    N4M_STATS_UNWEIGHTED = 1,      /* has no weighted form */
+    N4M_STATS_IN_MEMORY = 2,       /* an order statistic: cannot stream, takes 8 bytes a row */
+    N4M_STATS_BOUNDED_ERROR = 4,   /* the same bits everywhere, but not correctly rounded */
+    N4M_STATS_NEEDS_K = 8,         /* needs the number of fitted parameters */
+    N4M_STATS_NEEDS_REFERENCE = 16 /* needs a reference predictor */
+} n4m_stats_trait_t;
+
+typedef struct n4m_stats_metric {
+    const char *name;
+    const char *formula;   /* in words, with d = prediction - truth */
+    const char *undefined; /* when it is NaN; "" for never */
+    int32_t better;        /* a n4m_stats_better_t */
+    int32_t traits;        /* n4m_stats_trait_t bits */
+} n4m_stats_metric_t;
+
+/* Describes metric 0, 1, ... in static storage; NULL outside the table. */
+N4M_API const n4m_stats_metric_t *n4m_stats_metric(int32_t index);
+
+/* ---- What to compute ----------------------------------------------------------------------- */
+
+typedef struct n4m_stats_config n4m_stats_config_t;
+
+typedef enum n4m_stats_nan_policy {
+    N4M_STATS_NAN_RAISE = 0, /* a NaN is an error that names its row */
+    N4M_STATS_NAN_OMIT = 1   /* its row is left out of every sum and counted in n_omitted */
+} n4m_stats_nan_policy_t;
+
+/* Makes a configuration for you to destroy: "rmse,mae,r2", no k, N4M_STATS_NAN_RAISE.
+ * Errors: OUT_OF_MEMORY. */
+N4M_API n4m_status_t n4m_stats_config_create(n4m_context_t *ctx, n4m_stats_config_t **out);
+
+/* Makes an independent copy for you to destroy. Errors: OUT_OF_MEMORY. */
+N4M_API n4m_status_t n4m_stats_config_clone(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                                            n4m_stats_config_t **out);
+
+/* Frees a configuration. NULL is fine. */
+N4M_API void n4m_stats_config_destroy(n4m_stats_config_t *config);
+
+/* Chooses the metrics: names between commas, in any letter case, or "all" for all that the inputs
+ * allow. Errors: INVALID_ARGUMENT for no name or an unknown one. */
+N4M_API n4m_status_t n4m_stats_config_set_metrics(n4m_context_t *ctx, n4m_stats_config_t *config,
+                                                  const char *names);
+
+/* Sets the number of fitted parameters, the intercept included.
+ * Errors: INVALID_ARGUMENT unless 0 <= k < 2^53. */
+N4M_API n4m_status_t n4m_stats_config_set_k(n4m_context_t *ctx, n4m_stats_config_t *config,
+                                            int64_t k);
+
+/* Sets what a NaN does, a n4m_stats_nan_policy_t. An infinity is always an error.
+ * Errors: INVALID_ARGUMENT for an unknown policy. */
+N4M_API n4m_status_t n4m_stats_config_set_nan_policy(n4m_context_t *ctx, n4m_stats_config_t *config,
+                                                     int32_t policy);
+
+/* ---- The data ------------------------------------------------------------------------------ */
+
+typedef enum n4m_stats_dtype { N4M_STATS_FLOAT64 = 0, N4M_STATS_FLOAT32 = 1 } n4m_stats_dtype_t;
+
+/* A view of your numbers, in native byte order and of any alignment. The element of row i and
+ * column j is at (const char *)data + i * row_stride + j * column_stride. */
+typedef struct n4m_stats_array {
+    const void *data;
+    int64_t row_stride;    /* in bytes; may be negative, but not 0 */
+    int64_t column_stride; /* in bytes; 0 shares one column between all */
+    int32_t dtype;         /* a n4m_stats_dtype_t */
+} n4m_stats_array_t;
+
+/* Start from n4m_stats_pairs, then fill in what else you have. */
+typedef struct n4m_stats_input {
+    int64_t n_rows;
+    int64_t n_columns; /* each is scored by itself */
+    n4m_stats_array_t y_true;
+    n4m_stats_array_t y_pred;
+    n4m_stats_array_t weights;   /* optional; finite and >= 0; a row of weight 0 does not count */
+    n4m_stats_array_t reference; /* optional: the predictor that q2 compares with */
+    const int32_t *groups;       /* optional: for each row, a code in [0, n_groups) */
+    int64_t n_groups;
+    int64_t first_row; /* what error messages call row 0, for a piece of a longer input */
+} n4m_stats_input_t;
+
+/* A view of contiguous doubles; for an optional array, NULL means absent. */
+static inline n4m_stats_array_t n4m_stats_doubles(const double *data) {
+    n4m_stats_array_t array = {data, sizeof(double), 0, N4M_STATS_FLOAT64};
+    return array;
+}
+
+/* The input of n contiguous pairs. It borrows both arrays. */
+static inline n4m_stats_input_t n4m_stats_pairs(const double *y_true, const double *y_pred,
+                                                int64_t n) {
+    n4m_stats_input_t input;
+    input.n_rows = n;
+    input.n_columns = 1;
+    input.y_true = n4m_stats_doubles(y_true);
+    input.y_pred = n4m_stats_doubles(y_pred);
+    input.weights = input.reference = n4m_stats_doubles(NULL);
+    input.groups = NULL;
+    input.n_groups = input.first_row = 0;
+    return input;
+}
+
+/* ---- Scoring ------------------------------------------------------------------------------- */
+
+/* A table that never changes. Its fields are "n", "n_omitted", the metrics in the order asked, and
+ * with within_2fold, afe or gmfe also "n_ratio". Counts are doubles too, and exact. */
+typedef struct n4m_stats_result n4m_stats_result_t;
+
+/* Scores any finite numbers, and hands you a result to destroy. A NULL config means the defaults.
+ * A group or column with no row left has n = 0 and NaN scores. Extra memory does not grow with the
+ * rows, except 8 bytes each for unsorted groups and 8 for order statistics. Errors:
+ *   INVALID_ARGUMENT  no rows; a missing or infinite value, a negative weight or a group code out
+ *                     of range (the first such row is named); all weights zero; a metric that lacks
+ *                     its k or reference, or has no weighted form
+ *   SHAPE_MISMATCH    a count that is negative or too large
+ *   DTYPE_MISMATCH    an unknown dtype
+ *   STRIDE_INVALID    a row stride of 0, or strides that reach outside the address space
+ *   OUT_OF_MEMORY */
+N4M_API n4m_status_t n4m_stats_score(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                                     const n4m_stats_input_t *input, n4m_stats_result_t **out);
+
+/* How many values each field has: groups (1 without) times columns. 0 for NULL. */
+N4M_API int64_t n4m_stats_result_size(const n4m_stats_result_t *result);
+
+/* Lists the fields: the name of field 0, 1, ... as a static string; NULL outside them. */
+N4M_API const char *n4m_stats_result_field(const n4m_stats_result_t *result, int32_t index);
+
+/* The values of a field, that of group g and column j at [g * n_columns + j]; NULL if there is no
+ * such field. They last as long as the result. The fields follow each other in memory, so those of
+ * "n" are the start of the whole table. */
+N4M_API const double *n4m_stats_result_values(const n4m_stats_result_t *result, const char *field);
+
+/* Frees a result. NULL is fine. */
+N4M_API void n4m_stats_result_destroy(n4m_stats_result_t *result);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
