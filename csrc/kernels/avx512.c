@@ -7,6 +7,7 @@
 #define NAME "avx512"
 #define TARGET __attribute__((target("avx512f,avx512dq")))
 #define LANES 8
+#define REGISTERS 32
 #define MULTIPLY_ADD(a, b, c) (vec) _mm512_fmadd_pd(a, b, c)
 #define MAX_TOP(a, b) _mm512_max_epi64((__m512i)(a), (__m512i)(b))
 #define MIN_TOP(a, b) _mm512_min_epi64((__m512i)(a), (__m512i)(b))

@@ -1,7 +1,8 @@
 /* The kernel in plain integer arithmetic. It also takes the rows that a vector kernel cannot.
  *
  * A double is a 56-bit integer times a power of 16. Products of such integers are added up in one
- * 128-bit bin for each power, with no shift and no carry: 2^10 rows of 2^112 stay below 2^127.
+ * 128-bit bin for each power, with no shift and no carry. A bin takes one product of under 2^112
+ * from each of 2^10 rows, which leaves room for the carry from the bin below.
  */
 #include "kernel.h"
 
@@ -10,7 +11,7 @@
 #define FACTOR_BINS (FACTOR_BITS / BIN_BITS)
 #define MAX_BINS (3 * (NONFINITE_FIELD / BIN_BITS + 1) + FACTOR_BINS)
 
-typedef char a_block_fits_a_bin[BLOCK_ROWS < 1 << (126 - 2 * FACTOR_BITS) ? 1 : -1];
+typedef char a_block_fits_a_bin[BLOCK_ROWS <= 1 << (126 - 2 * FACTOR_BITS) ? 1 : -1];
 
 static n4m_span scan(const double *x, int n) {
     uint64_t largest = 0, smallest = UINT64_MAX;
@@ -22,100 +23,117 @@ static n4m_span scan(const double *x, int n) {
     return (n4m_span){exponent_field(largest), exponent_field(smallest)};
 }
 
+/* Row i is integer[i] * 2^(exponent + 4 bin[i]), with 0 <= bin[i] <= last_bin. */
+typedef struct {
+    int exponent, last_bin;
+    uint16_t bin[BLOCK_ROWS];
+    int64_t integer[BLOCK_ROWS];
+} factor;
+
 static inline int bin_of_field(int field) { return (field - (field != 0)) / BIN_BITS; }
 
-/* integer * 2^(4 (bin + first bin of the column) - 1074) */
-typedef struct {
-    int64_t integer;
-    int bin;
-} binned;
+static inline int64_t negated_if(int64_t x, int64_t all_ones) { return (x ^ all_ones) - all_ones; }
 
-static inline binned bin_up(double x, int first_bin) {
-    scaled_int parts = unpack(to_bits(x));
-    unsigned position = (unsigned)(parts.exponent - LEAST_EXPONENT);
-    int bin = (int)(position / BIN_BITS) - first_bin; /* below 0 only for a zero */
-    return (binned){parts.integer * (1 << position % BIN_BITS), bin < 0 ? 0 : bin};
+static const factor *factor_of(factor *f, n4m_column column, int n) {
+    const int last = bin_of_field(column.span.top);
+    const int first = column.span.bottom < column.span.top ? bin_of_field(column.span.bottom) : last;
+    f->exponent = LEAST_EXPONENT + BIN_BITS * first;
+    f->last_bin = last - first;
+    for (int i = 0; i < n; i++) {
+        uint64_t bits = to_bits(column.x[i]);
+        scaled_int size = unpack(bits & ~SIGN_BIT);
+        unsigned position = (unsigned)(size.exponent - LEAST_EXPONENT);
+        /* A zero lies below the first bin, and may go into any. */
+        unsigned bin = position / BIN_BITS - (unsigned)first;
+        f->bin[i] = (uint16_t)(bin < (unsigned)(last - first) ? bin : (unsigned)(last - first));
+        f->integer[i] = negated_if(size.integer << position % BIN_BITS, (int64_t)bits >> 63);
+    }
+    return f;
 }
 
 static inline void add_to_bin(int128 *bin, int64_t a, int64_t b) {
     *bin = int128_sum(*bin, int128_product(a, b));
 }
 
-/* Sets `sum` to that of w a b over the block; b may be NULL. */
-static void sum_products(n4m_long_sum *sum, const n4m_block *block, const n4m_column *a,
-                         const n4m_column *b) {
-    const n4m_column *factors[3] = {a, b, NULL};
-    int count = b ? 2 : 1;
-    if (block->w.x) factors[count++] = &block->w;
-
-    const double *x[3] = {NULL};
-    int first[3] = {0}, exponent = 0, used = count == 3 ? 1 + FACTOR_BINS : 1;
-    long_sum_clear(sum);
-    for (int f = 0; f < count; f++) {
-        n4m_span span = factors[f]->span;
-        if (span.bottom > span.top) return;
-        x[f] = factors[f]->x;
-        first[f] = bin_of_field(span.bottom);
-        used += bin_of_field(span.top) - first[f];
-        exponent += LEAST_EXPONENT + BIN_BITS * first[f];
-    }
-
-    int128 bins[MAX_BINS];
-    memset(bins, 0, (size_t)used * sizeof *bins);
-    for (int i = 0; i < block->n; i++) {
-        binned u = bin_up(x[0][i], first[0]);
-        binned v = count > 1 ? bin_up(x[1][i], first[1]) : (binned){1, 0};
-        int128 *bin = bins + u.bin + v.bin;
-        if (count < 3) {
-            add_to_bin(bin, u.integer, v.integer);
-        } else {
-            binned w = bin_up(x[2][i], first[2]);
-            int128 uv = int128_product(u.integer, v.integer);
-            add_to_bin(bin + w.bin, int128_low_bits(uv, FACTOR_BITS), w.integer);
-            add_to_bin(bin + w.bin + FACTOR_BINS, int128_low(int128_shifted(uv, FACTOR_BITS)),
-                       w.integer);
+/* Carries from bin to bin, which leaves four bits of each, and hands those over by the digit. */
+static void drain(n4m_long_sum *sum, const int128 *bins, int count, int exponent) {
+    int128 carry = int128_product(0, 0);
+    for (int j = 0, filled; j < count; exponent += filled) {
+        int64_t digit = 0;
+        for (filled = 0; filled < DIGIT_BITS && j < count; filled += BIN_BITS) {
+            carry = int128_sum(carry, bins[j++]);
+            digit |= int128_low_bits(carry, BIN_BITS) << filled;
+            carry = int128_shifted(carry, BIN_BITS);
         }
+        n4m_long_sum_add(sum, digit, exponent);
     }
-    for (int j = 0; j < used; j++) n4m_long_sum_add_wide(sum, bins[j], exponent + BIN_BITS * j);
+    n4m_long_sum_add_wide(sum, carry, exponent);
 }
 
-/* A sum of products, and how many times each of up to three targets takes it. */
+/* Adds the sum over n rows of a b c, where c or both b and c may be NULL. */
+static void add_products(n4m_long_sum *sum, int n, const factor *a, const factor *b,
+                         const factor *c) {
+    int128 bins[MAX_BINS];
+    int count = 1 + a->last_bin + (b ? b->last_bin : 0) + (c ? c->last_bin + FACTOR_BINS : 0);
+    memset(bins, 0, (size_t)count * sizeof *bins);
+    if (!b) {
+        for (int i = 0; i < n; i++) add_to_bin(bins + a->bin[i], a->integer[i], 1);
+    } else if (!c) {
+        for (int i = 0; i < n; i++)
+            add_to_bin(bins + a->bin[i] + b->bin[i], a->integer[i], b->integer[i]);
+    } else {
+        for (int i = 0; i < n; i++) {
+            int128 *bin = bins + a->bin[i] + b->bin[i] + c->bin[i];
+            int128 ab = int128_product(a->integer[i], b->integer[i]);
+            int64_t third = c->integer[i];
+            add_to_bin(bin, int128_low_bits(ab, FACTOR_BITS), third);
+            add_to_bin(bin + FACTOR_BINS, int128_low(int128_shifted(ab, FACTOR_BITS)), third);
+        }
+    }
+    drain(sum, bins, count, a->exponent + (b ? b->exponent : 0) + (c ? c->exponent : 0));
+}
+
+/* How many times a target takes a sum of products. */
 typedef struct {
     n4m_long_sum *target;
-    int factor;
+    int times;
 } share;
 
-static void distribute(const n4m_block *block, const n4m_column *a, const n4m_column *b,
+/* Shares out the sum of w a b among up to three targets; w and b may be NULL. */
+static void distribute(int n, const factor *w, const factor *a, const factor *b,
                        const share shares[3]) {
     if (!shares[0].target && !shares[1].target && !shares[2].target) return;
     n4m_long_sum sum;
-    sum_products(&sum, block, a, b);
+    long_sum_clear(&sum);
+    add_products(&sum, n, a, b ? b : w, b ? w : NULL);
     for (int i = 0; i < 3; i++)
-        if (shares[i].target) n4m_long_sum_add_multiple(shares[i].target, &sum, shares[i].factor);
-}
-
-/* |d| is p - y with both signs flipped where y > p. */
-static void add_distances(const n4m_block *block, n4m_long_sum *target) {
-    double flipped[BLOCK_ROWS];
-    for (int factor = -1; factor <= 1; factor += 2) {
-        const n4m_column *from = factor < 0 ? &block->y : &block->p;
-        for (int i = 0; i < block->n; i++) {
-            uint64_t flip = to_bits(block->p.x[i] - block->y.x[i]) & SIGN_BIT;
-            flipped[i] = from_bits(to_bits(from->x[i]) ^ flip);
-        }
-        distribute(block, &(n4m_column){flipped, from->span}, NULL, (share[3]){{target, factor}});
-    }
+        if (shares[i].target) n4m_long_sum_add_multiple(shares[i].target, &sum, shares[i].times);
 }
 
 /* d is no double, so its sums are expanded: d^2 = p^2 - 2 y p + y^2, and y d = y p - y^2. */
 static void add(const n4m_block *block, const n4m_targets *to) {
-    const n4m_column *y = &block->y, *p = &block->p;
-    distribute(block, y, NULL, (share[3]){{to->y, 1}, {to->d, -1}});
-    distribute(block, p, NULL, (share[3]){{to->d, 1}});
-    distribute(block, y, y, (share[3]){{to->yy, 1}, {to->dd, 1}, {to->yd, -1}});
-    distribute(block, y, p, (share[3]){{to->dd, -2}, {to->yd, 1}});
-    distribute(block, p, p, (share[3]){{to->dd, 1}});
-    if (to->abs_d) add_distances(block, to->abs_d);
+    const int n = block->n;
+    factor truth, prediction, weight;
+    const factor *w = block->w.x ? factor_of(&weight, block->w, n) : NULL;
+    const factor *y = factor_of(&truth, block->y, n);
+    distribute(n, w, y, NULL, (share[3]){{to->y, 1}, {to->d, -1}});
+    distribute(n, w, y, y, (share[3]){{to->yy, 1}, {to->dd, 1}, {to->yd, -1}});
+    if (!to->d && !to->abs_d && !to->dd && !to->yd) return;
+
+    const factor *p = factor_of(&prediction, block->p, n);
+    distribute(n, w, p, NULL, (share[3]){{to->d, 1}});
+    distribute(n, w, y, p, (share[3]){{to->dd, -2}, {to->yd, 1}});
+    distribute(n, w, p, p, (share[3]){{to->dd, 1}});
+    if (!to->abs_d) return;
+
+    /* |d| is p - y with both negated where d < 0. Rounding d keeps its sign. */
+    for (int i = 0; i < n; i++) {
+        int64_t negative = (int64_t)to_bits(block->p.x[i] - block->y.x[i]) >> 63;
+        truth.integer[i] = negated_if(truth.integer[i], negative);
+        prediction.integer[i] = negated_if(prediction.integer[i], negative);
+    }
+    distribute(n, w, y, NULL, (share[3]){{to->abs_d, -1}});
+    distribute(n, w, p, NULL, (share[3]){{to->abs_d, 1}});
 }
 
 const n4m_kernel n4m_kernel_portable = {"portable", scan, add};

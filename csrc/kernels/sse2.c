@@ -7,10 +7,12 @@
 #define NAME "sse2"
 #define TARGET
 #define LANES 2
+#define REGISTERS 16
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #define MAX_TOP(a, b) _mm_max_epi16((__m128i)(a), (__m128i)(b))
 #define MIN_TOP(a, b) _mm_min_epi16((__m128i)(a), (__m128i)(b))
 #define ANY(mask) _mm_movemask_pd((__m128d)(mask))
+#define LOAD_FIRST(x, count) ((vec){*(x), 0})
 
 #include "vector_body.h"
 #endif

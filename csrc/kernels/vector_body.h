@@ -2,13 +2,16 @@
  *
  *   KERNEL, NAME           the n4m_kernel to define, and its name
  *   TARGET                 the attribute that lets a function use the instruction set
- *   LANES                  doubles in a vector
+ *   LANES, REGISTERS       doubles in a vector, and how many vectors the CPU holds
  *   MULTIPLY_ADD(a, b, c)  a * b + c, fused or not: it is never asked to round the product
  *   MAX_TOP, MIN_TOP(a, b) lane by lane, signed; only the top 16 bits of a lane need be right
  *   ANY(mask)              whether any lane of a comparison is true
- *   LOAD_FIRST(x, count)   optional: fewer than LANES doubles, then zeros
+ *   LOAD_FIRST(x, count)   from 1 to LANES - 1 doubles, then zeros; it reads no further
  */
 #define INLINE static inline __attribute__((always_inline)) TARGET
+
+/* An array stays in registers only if every loop over it is unrolled early. */
+#define UNROLLED(i, count) _Pragma("GCC unroll 8") for (int i = 0; i < (count); i++)
 
 typedef double vec __attribute__((vector_size(8 * LANES)));
 typedef uint64_t bits __attribute__((vector_size(8 * LANES)));
@@ -25,13 +28,7 @@ INLINE vec load(const double *x, int i, int n) {
         memcpy(&v, x + i, sizeof v);
         return v;
     }
-#ifdef LOAD_FIRST
     return LOAD_FIRST(x + i, n - i);
-#else
-    v = broadcast(0);
-    for (int lane = 0; lane < LANES - 1; lane++) v[lane] = i + lane < n ? x[i + lane] : 0;
-    return v;
-#endif
 }
 
 /* Asks for the same row of the next block, so that memory works while we compute. */
@@ -43,10 +40,11 @@ static TARGET n4m_span scan(const double *x, int n) {
     /* As signed numbers, |x| - 1 + 2^63 orders as |x| does, but puts zero last. */
     const uint64_t offset = SIGN_BIT - 1;
     bits largest = {0}, smallest = largest + offset;
-    for (int i = 0; i < n; i += LANES) {
-        bits size = (bits)load(x, i, n) & ~SIGN_BIT;
-        largest = (bits)MAX_TOP(largest, size);
-        smallest = (bits)MIN_TOP(smallest, size + offset);
+    for (int i = 0; i < n; i += 2 * LANES) { /* two at once halve the wait for the last maximum */
+        bits a = (bits)load(x, i, n) & ~SIGN_BIT;
+        bits b = (bits)load(x, i + LANES < n ? i + LANES : i, n) & ~SIGN_BIT;
+        largest = (bits)MAX_TOP(largest, MAX_TOP(a, b));
+        smallest = (bits)MIN_TOP(smallest, MIN_TOP(a + offset, b + offset));
     }
     int64_t top = 0, bottom = INT64_MAX;
     for (int lane = 0; lane < LANES; lane++) {
@@ -69,73 +67,85 @@ typedef struct {
     int n, shift, w_shift;
 } sliceable;
 
-/* A pass sums w a, w |a| and w a b. One pass for all sums would run out of registers. */
-typedef enum { TRUTH /* a = b = y */, ERROR /* a = b = d */, CROSS /* a = d, b = y */ } pass;
-
+/* Lane totals of w a, w |a| and w a b over one run. `weighted` and `square` (a = b without weights,
+ * when each mixed product is taken once) are constants at every use, so these live in registers. */
 typedef struct {
-    n4m_long_sum *a, *abs_a, *ab;
-} pass_targets;
+    vec plain[DIAGONALS], absolute[DIAGONALS], product[DIGITS][SLICES];
+} totals;
 
-/* One run of rows [first, last). `kind` and `weighted` are constants at each call, so the loops
- * over slices unroll, the totals live in registers, and what the pass does not use falls away. */
-INLINE void add_run(const sliceable *rows, int first, int last, pass_targets to, pass kind,
-                    bool weighted) {
-    const int terms = weighted ? DIAGONALS : 2, digits = weighted ? DIGITS : SLICES;
-    const bool square = !weighted && kind != CROSS; /* then each mixed product is taken once */
-    const vec scale = broadcast(power_of_two(-rows->shift));
-    const vec w_scale = broadcast(power_of_two(-rows->w_shift));
-    vec plain[DIAGONALS] = {{0}}, absolute[DIAGONALS] = {{0}}, product[DIGITS][SLICES] = {{{0}}};
-
-    for (int row = first; row < last; row += LANES) {
-        prefetch((kind == TRUTH ? rows->y : rows->p) + row);
-        sliced y = cut(load(rows->y, row, last), scale);
-        sliced a = kind == TRUTH ? y : difference(cut(load(rows->p, row, last), scale), y);
-        sliced b = kind == ERROR ? a : y;
-        vec term[DIAGONALS] = {a.slice[0], a.fraction};
-        vec digit[DIGITS] = {a.slice[0], a.slice[1], a.slice[2]};
-        if (weighted) {
-            prefetch(rows->w + row);
-            multiply(term, cut(load(rows->w, row, last), w_scale), a);
-            carry(digit, term);
-        }
-        for (int k = 0; k < terms; k++) {
-            plain[k] += term[k];
-            absolute[k] = MULTIPLY_ADD(sign_of(a), term[k], absolute[k]);
-        }
-        for (int i = 0; i < digits; i++)
-            for (int j = square ? i : 0; j < SLICES; j++)
-                product[i][j] = MULTIPLY_ADD(digit[i], b.slice[j], product[i][j]);
+INLINE void accumulate(totals *t, sliced w, sliced a, sliced b, bool weighted, bool square) {
+    vec term[DIAGONALS] = {a.slice[0], a.fraction};
+    vec digit[DIGITS] = {a.slice[0], a.slice[1], a.slice[2]};
+    if (weighted) {
+        multiply(term, w, a);
+        carry(digit, term);
     }
+    UNROLLED(k, DIAGONALS) if (weighted || k < 2) {
+        t->plain[k] += term[k];
+        t->absolute[k] = MULTIPLY_ADD(sign_of(a), term[k], t->absolute[k]);
+    }
+    UNROLLED(i, DIGITS) UNROLLED(j, SLICES) if (weighted || (i < SLICES && (!square || i <= j)))
+        t->product[i][j] = MULTIPLY_ADD(digit[i], b.slice[j], t->product[i][j]);
+}
 
-    const int exponent = rows->shift + rows->w_shift;
-    for (int k = 0; k < terms; k++) {
+INLINE void flush_terms(n4m_long_sum *sum, const vec term[DIAGONALS], int exponent, bool weighted) {
+    UNROLLED(k, DIAGONALS) if (sum && (weighted || k < 2)) {
         int place = weighted ? k : 2 * k;
-        if (kind != CROSS && to.a) add_lanes(to.a, in_units(plain[k], place), place, exponent);
-        if (kind == ERROR && to.abs_a)
-            add_lanes(to.abs_a, in_units(absolute[k], place), place, exponent);
-    }
-    if (!to.ab) return;
-    for (int k = 0; k < digits + SLICES - 1; k++) {
-        int place = weighted ? k - 1 : k;
-        ints units = {0};
-        for (int j = 0; j < SLICES; j++) {
-            int i = k - j;
-            if (i >= 0 && i < digits && (!square || i <= j))
-                units += in_units(product[i][j], place) * (square && i < j ? 2 : 1);
-        }
-        add_lanes(to.ab, units, place, exponent + rows->shift);
+        add_lanes(sum, in_units(term[k], place), place, exponent);
     }
 }
 
+INLINE void flush_products(n4m_long_sum *sum, const totals *t, int exponent, bool weighted,
+                           bool square) {
+    const int digits = weighted ? DIGITS : SLICES;
+    UNROLLED(k, DIGITS + SLICES - 1) if (sum && k < digits + SLICES - 1) {
+        int place = weighted ? k - 1 : k;
+        ints units = {0};
+        UNROLLED(j, SLICES) if (k - j >= 0 && k - j < digits && (!square || k - j <= j))
+            units += in_units(t->product[k - j][j], place) * (square && k - j < j ? 2 : 1);
+        add_lanes(sum, units, place, exponent);
+    }
+}
+
+/* One pass over the rows [first, last). A target that is a constant NULL costs nothing. */
+INLINE void add_run(const sliceable *rows, int first, int last, n4m_targets to, bool weighted) {
+    const vec scale = broadcast(power_of_two(-rows->shift));
+    const vec w_scale = broadcast(power_of_two(-rows->w_shift));
+    totals truth = {0}, error = {0}, cross = {0};
+    for (int row = first; row < last; row += LANES) {
+        sliced y = cut(load(rows->y, row, last), scale);
+        sliced d = difference(cut(load(rows->p, row, last), scale), y);
+        sliced w = weighted ? cut(load(rows->w, row, last), w_scale) : y;
+        accumulate(&truth, w, y, y, weighted, !weighted);
+        accumulate(&error, w, d, d, weighted, !weighted);
+        accumulate(&cross, w, d, y, weighted, false);
+        prefetch(rows->y + row);
+        prefetch(rows->p + row);
+        if (weighted) prefetch(rows->w + row);
+    }
+    const int exponent = rows->shift + rows->w_shift;
+    flush_terms(to.y, truth.plain, exponent, weighted);
+    flush_terms(to.d, error.plain, exponent, weighted);
+    flush_terms(to.abs_d, error.absolute, exponent, weighted);
+    flush_products(to.yy, &truth, exponent + rows->shift, weighted, !weighted);
+    flush_products(to.dd, &error, exponent + rows->shift, weighted, !weighted);
+    flush_products(to.yd, &cross, exponent + rows->shift, weighted, false);
+}
+
+/* Each pass takes as many sums as fit the registers. */
 INLINE void add_passes(const sliceable *rows, const n4m_targets *to, bool weighted) {
     const int run = LANES * (weighted ? WEIGHTED_RUN_VECTORS : RUN_VECTORS);
     for (int first = 0; first < rows->n; first += run) {
-        int last = first + run < rows->n ? first + run : rows->n;
-        if (to->y || to->yy)
-            add_run(rows, first, last, (pass_targets){to->y, NULL, to->yy}, TRUTH, weighted);
-        if (to->d || to->abs_d || to->dd)
-            add_run(rows, first, last, (pass_targets){to->d, to->abs_d, to->dd}, ERROR, weighted);
-        if (to->yd) add_run(rows, first, last, (pass_targets){NULL, NULL, to->yd}, CROSS, weighted);
+        const int last = first + run < rows->n ? first + run : rows->n;
+#define PASS(...) add_run(rows, first, last, (n4m_targets){__VA_ARGS__}, weighted)
+        if (REGISTERS >= 32 && !weighted && to->yy && to->dd) {
+            PASS(.y = to->y, .yy = to->yy, .abs_d = to->abs_d, .dd = to->dd);
+        } else {
+            if (to->y || to->yy) PASS(.y = to->y, .yy = to->yy);
+            if (to->abs_d || to->dd) PASS(.abs_d = to->abs_d, .dd = to->dd);
+        }
+        if (to->d || to->yd) PASS(.d = to->d, .yd = to->yd);
+#undef PASS
     }
 }
 

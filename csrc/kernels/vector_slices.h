@@ -47,8 +47,8 @@ INLINE vec sign_of(sliced x) {
 
 /* Long multiplication: diagonal[k] is a multiple of unit(k), at most 3 * 2^45 units. */
 INLINE void multiply(vec diagonal[DIAGONALS], sliced w, sliced x) {
-    for (int i = 0; i < SLICES; i++)
-        for (int j = 0; j < SLICES; j++)
+    UNROLLED(i, SLICES)
+        UNROLLED(j, SLICES)
             diagonal[i + j] = i == 0 || j == SLICES - 1
                                   ? w.slice[i] * x.slice[j]
                                   : MULTIPLY_ADD(w.slice[i], x.slice[j], diagonal[i + j]);
@@ -56,7 +56,7 @@ INLINE void multiply(vec diagonal[DIAGONALS], sliced w, sliced x) {
 
 /* digit[k] is a multiple of unit(k - 1): up to 2^22 units kept, and 3 * 2^22 carried into it. */
 INLINE void carry(vec digit[DIGITS], const vec diagonal[DIAGONALS]) {
-    for (int k = 0; k < DIAGONALS; k++) {
+    UNROLLED(k, DIAGONALS) {
         vec carried = round_to_unit(diagonal[k], k - 1);
         digit[k] = k == 0 ? carried : digit[k] + carried;
         digit[k + 1] = diagonal[k] - carried;

@@ -7,10 +7,12 @@
 #define NAME "wasm_simd"
 #define TARGET
 #define LANES 2
+#define REGISTERS 16
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #define MAX_TOP(a, b) wasm_i32x4_max((v128_t)(a), (v128_t)(b))
 #define MIN_TOP(a, b) wasm_i32x4_min((v128_t)(a), (v128_t)(b))
 #define ANY(mask) wasm_v128_any_true((v128_t)(mask))
+#define LOAD_FIRST(x, count) ((vec){*(x), 0})
 
 #include "vector_body.h"
 #endif

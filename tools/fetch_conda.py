@@ -1,0 +1,16 @@
+"""Install one conda-forge package into a folder, without root or conda: SPEC FOLDER."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from rattler import VirtualPackage, install, solve
+
+
+async def fetch(spec: str, prefix: Path) -> None:
+    records = await solve(["conda-forge"], [spec], virtual_packages=VirtualPackage.detect())
+    await install(records, prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    asyncio.run(fetch(sys.argv[1], Path(sys.argv[2])))
