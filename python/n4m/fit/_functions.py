@@ -1,0 +1,106 @@
+"""Metrics of plain arrays. Input is flattened; NaN and infinity give NaN or infinity."""
+
+import logging
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from n4m.stats import N4mError
+from n4m.stats._core import Doubles, call, returned, whole_number
+from n4m.stats._errors import SHAPE_MISMATCH
+from n4m.stats._inputs import check_labels
+from n4m.stats._native import ffi, lib
+
+from ._sums import compare, flattened, of_residuals
+
+logger = logging.getLogger("n4m.fit.metrics")
+
+
+def _mean_based(metric: str, residuals: ArrayLike, k: int | None = None) -> float:
+    values = flattened(residuals, "residuals")
+    if not len(values):
+        raise N4mError(f"residuals is empty; {metric} needs at least one residual")
+    return float(of_residuals(values, metric, k=k)[0])
+
+
+def sse(residuals: ArrayLike) -> float:
+    """The sum of squares; 0 for no residuals."""
+    values = flattened(residuals, "residuals")
+    return float(of_residuals(values, "sse")[0]) if len(values) else 0.0
+
+
+def mse(residuals: ArrayLike) -> float:
+    """The mean square."""
+    return _mean_based("mse", residuals)
+
+
+def rmse(residuals: ArrayLike) -> float:
+    """The root mean square, also where the mean square would overflow or underflow."""
+    return _mean_based("rmse", residuals)
+
+
+def aic(residuals: ArrayLike, k: int) -> float:
+    """n ln(MSE) + 2k, for k fitted parameters; -inf for an MSE of 0."""
+    return _mean_based("aic", residuals, k)
+
+
+def bic(residuals: ArrayLike, k: int) -> float:
+    """n ln(MSE) + k ln(n), for k fitted parameters; -inf for an MSE of 0."""
+    return _mean_based("bic", residuals, k)
+
+
+def rmse_from_mse(mse: float) -> float:
+    """The square root."""
+    return float(returned("double", lib.n4m_fit_rmse_from_mse, mse))
+
+
+def _criterion(function: Any, mse: float, n: int, k: int) -> float:
+    return float(returned("double", function, mse, whole_number(n, "n"), whole_number(k, "k")))
+
+
+def aic_from_mse(mse: float, n: int, k: int) -> float:
+    """`aic` of n residuals with this mean square."""
+    return _criterion(lib.n4m_fit_aic_from_mse, mse, n, k)
+
+
+def bic_from_mse(mse: float, n: int, k: int) -> float:
+    """`bic` of n residuals with this mean square."""
+    return _criterion(lib.n4m_fit_bic_from_mse, mse, n, k)
+
+
+def _paired(y_observed: ArrayLike, y_predicted: ArrayLike) -> tuple[Doubles, Doubles]:
+    check_labels({"y_observed": y_observed, "y_predicted": y_predicted})
+    y, f = flattened(y_observed, "y_observed"), flattened(y_predicted, "y_predicted")
+    if len(y) != len(f):
+        raise N4mError(
+            f"y_observed and y_predicted must have the same length, not {len(y)} and {len(f)}",
+            SHAPE_MISMATCH,
+        )
+    return y, f
+
+
+def r_squared(y_observed: ArrayLike, y_predicted: ArrayLike) -> float:
+    """1 - SSE/SST. NaN below two points, and with a logged warning for data without variance."""
+    y, f = _paired(y_observed, y_predicted)
+    if len(y) < 2:
+        return math.nan
+    if np.all(y == y[0]):
+        logger.warning("R² is undefined: all observations are equal, so they have no variance")
+    return float(compare(y, f, "r2")["r2"][0])
+
+
+def fold_counts(y_observed: ArrayLike, y_predicted: ArrayLike, fold: float = 2.0) -> tuple[int, int]:
+    """(Points with y/fold <= f <= y*fold, points where y and f are positive and finite)."""
+    y, f = _paired(y_observed, y_predicted)
+    counts = ffi.new("int64_t[2]")
+    buffers = [ffi.from_buffer("double[]", values) for values in (y, f)]
+    call(lib.n4m_fit_fold_counts, *buffers, len(y), fold, counts)
+    return counts[0], counts[1]
+
+
+def within_fold(y_observed: ArrayLike, y_predicted: ArrayLike, fold: float = 2.0) -> float:
+    """`fold_counts` as a percentage; NaN if no point has a ratio."""
+    counts = fold_counts(y_observed, y_predicted, fold)
+    return float(returned("double", lib.n4m_fit_within_fold, counts))

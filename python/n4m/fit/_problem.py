@@ -1,0 +1,172 @@
+"""A fitting problem whose model is a Python function. Optimising it is left to SciPy."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from n4m.stats._core import Doubles
+
+from ._points import Curves, Evaluation, Measurements, curve_of_each_point, describe
+from ._settings import FitSettings, MappingKind, checked_settings, member
+from ._sums import flattened
+from ._weighting import Weighting
+
+
+@dataclass(frozen=True)
+class ParameterSet:
+    """Values by parameter name. `sid` names the set in summaries."""
+
+    sid: str
+    values: Mapping[str, float]
+
+    def x(self, pids: Sequence[str]) -> Doubles:
+        """The values in this order, as an optimiser takes them."""
+        if lacking := [pid for pid in pids if pid not in self.values]:
+            raise ValueError(f"the parameter set '{self.sid}' lacks {', '.join(lacking)}")
+        return np.array([self.values[pid] for pid in pids], np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class FitMapping:
+    """One measured curve. `x`, `y` and `sd` become read-only arrays, with NaN for missing.
+
+    `inputs` is for whatever else the model needs, such as a dose.
+    """
+
+    experiment: str
+    mapping: str
+    x: Any
+    y: Any
+    sd: Any = None
+    _: KW_ONLY
+    kind: MappingKind | str = MappingKind.TRAINING
+    weight: float = 1.0
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", member(MappingKind, self.kind))
+        if self.sd is None:
+            object.__setattr__(self, "sd", np.full(np.size(self.x), np.nan))
+        for name in ("x", "y", "sd"):
+            values = self._for_each_x(getattr(self, name), name).copy()
+            values.flags.writeable = False
+            object.__setattr__(self, name, values)
+
+    def _for_each_x(self, values: ArrayLike, name: str) -> Doubles:
+        name = f"{name} of {describe(self.experiment, self.mapping)}"
+        array = flattened(values, name)
+        if len(array) != np.size(self.x):
+            raise ValueError(f"{name} has length {len(array)}, but x has {np.size(self.x)}")
+        return array
+
+
+Model: TypeAlias = Callable[[Mapping[str, float], FitMapping], ArrayLike]
+
+
+class _Batch:
+    """Mappings that are simulated together."""
+
+    def __init__(self, mappings: Sequence[FitMapping], settings: FitSettings) -> None:
+        def rows(name: str) -> Doubles:
+            return np.concatenate([[], *(getattr(m, name) for m in mappings)])
+
+        self.mappings = mappings
+        self.weighting = Weighting(
+            settings,
+            Curves.of(
+                [m.experiment for m in mappings],
+                [m.mapping for m in mappings],
+                [MappingKind(m.kind) for m in mappings],
+            ),
+            flattened([m.weight for m in mappings], "weight"),
+            curve_of_each_point([len(m.x) for m in mappings]),
+            rows("x"),
+            rows("y"),
+            rows("sd"),
+        )
+
+    def predicted(self, model: Model, values: Mapping[str, float]) -> Doubles:
+        # Copied at once, in case the model writes each result into the same buffer.
+        curves = [m._for_each_x(model(values, m), "the prediction").copy() for m in self.mappings]
+        return self.weighting.aligned(np.concatenate(curves))
+
+
+class OptimizationProblem:
+    """Measured curves, a model, and how their residuals are weighted.
+
+    `model(values, mapping)` is given the parameter values by name and a `FitMapping`, and returns
+    a prediction for each of `mapping.x`. `parameters` names those that are fitted.
+    """
+
+    def __init__(
+        self,
+        opid: str,
+        mappings: Iterable[FitMapping],
+        model: Model,
+        parameters: Iterable[str],
+        settings: FitSettings | None = None,
+    ) -> None:
+        self.opid = opid
+        self.model = model
+        self.pids = (parameters,) if isinstance(parameters, str) else tuple(parameters)
+        if len(set(self.pids)) < len(self.pids):
+            raise ValueError(f"parameters repeats a name: {', '.join(self.pids)}")
+        mappings, settings = list(mappings), checked_settings(settings)
+        _check_distinct(mappings)
+        self._all = _Batch([m for m in mappings if m.kind is not MappingKind.EXCLUDED], settings)
+        training = [m for m in mappings if m.kind is MappingKind.TRAINING]
+        self._training = _Batch(training, settings) if training else None
+
+    @property
+    def n_parameters(self) -> int:
+        return len(self.pids)
+
+    @property
+    def measurements(self) -> Measurements:
+        return self._all.weighting.measurements
+
+    def parameter_set(self, sid: str, x: ArrayLike) -> ParameterSet:
+        """Names an optimiser's vector."""
+        values = flattened(x, "x").tolist()
+        if len(values) != len(self.pids):
+            raise ValueError(f"x has {len(values)} values for the parameters {', '.join(self.pids)}")
+        return ParameterSet(sid, dict(zip(self.pids, values, strict=True)))
+
+    @overload
+    def residuals(self, x: ArrayLike, complete_data: Literal[False] = False) -> Doubles: ...
+    @overload
+    def residuals(self, x: ArrayLike, complete_data: Literal[True]) -> Evaluation: ...
+    def residuals(self, x: ArrayLike, complete_data: bool = False) -> Doubles | Evaluation:
+        """The weighted prediction - data of the training points, for `least_squares`.
+
+        With `complete_data`, every curve is simulated, and the result is an `evaluation` for
+        `FitMetrics`: its "y_obsip" and "residuals_weighted" hold an array for each curve.
+        """
+        values = self.parameter_set("", x).values
+        batch = self._all if complete_data else self._training
+        if batch is None:
+            raise ValueError(f"'{self.opid}' has no training data to fit")
+        predicted = batch.predicted(self.model, values)
+        residuals = batch.weighting.residuals(predicted)
+        if not complete_data:
+            return residuals
+        ends = np.cumsum(np.bincount(self.measurements.curve))[:-1]
+        return {"y_obsip": np.split(predicted, ends), "residuals_weighted": np.split(residuals, ends)}
+
+    def evaluate(self, parameter_set: ParameterSet) -> Evaluation:
+        """Simulates every curve."""
+        return self.residuals(parameter_set.x(self.pids), complete_data=True)
+
+
+def _check_distinct(mappings: Sequence[FitMapping]) -> None:
+    seen: dict[tuple[str, str], FitMapping] = {}
+    for mapping in mappings:
+        key = mapping.experiment, mapping.mapping
+        if key in seen:
+            kinds = seen[key].kind, mapping.kind
+            how = "given twice" if kinds[0] == kinds[1] else f"in two kinds, {' and '.join(kinds)}"
+            raise ValueError(f"{describe(*key)} is {how}")
+        seen[key] = mapping
