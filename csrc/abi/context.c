@@ -76,23 +76,19 @@ n4m_status_t n4m_stats_get_kernel(n4m_context_t *ctx, const char **name) {
     return N4M_OK;
 }
 
-static const char *environment(const char *name) {
-#ifdef __wasm__ /* has none, and asking would make the module import WASI */
-    const char *value = ((void)name, NULL);
-#else
-    const char *value = getenv(name);
-#endif
-    return value ? value : "";
-}
-
 n4m_status_t n4m_context_create(n4m_context_t **out) {
     if (!out) return N4M_ERR_NULL_POINTER;
     n4m_context_t *ctx = malloc(sizeof *ctx);
     if (!ctx) return N4M_ERR_OUT_OF_MEMORY;
-    snprintf(ctx->wanted_kernel, sizeof ctx->wanted_kernel, "%s", environment("N4M_STATS_KERNEL"));
-    ctx->kernel = find_kernel(ctx->wanted_kernel);
+    ctx->wanted_kernel[0] = '\0';
     ctx->n_threads = 0;
-    ctx->environment_threads = strtol(environment("OMP_NUM_THREADS"), NULL, 10);
+    ctx->environment_threads = 0;
+#ifndef __wasm__ /* which has no environment; asking would make the module import WASI */
+    const char *kernel = getenv("N4M_STATS_KERNEL"), *threads = getenv("OMP_NUM_THREADS");
+    if (kernel) snprintf(ctx->wanted_kernel, sizeof ctx->wanted_kernel, "%s", kernel);
+    if (threads) ctx->environment_threads = strtol(threads, NULL, 10);
+#endif
+    ctx->kernel = find_kernel(ctx->wanted_kernel);
     n4m_context_clear_error(ctx);
     *out = ctx;
     return N4M_OK;

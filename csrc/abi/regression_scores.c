@@ -1,43 +1,59 @@
 /* The libn4m entry point: the general engine, behind that library's declared domain. */
+#include "regression_scores.h"
+
 #include "../exact/float_env.h"
-#include "input.h"
 
 #define DOMAIN_EXPONENT 256 /* every nonzero |x| is in [2^-256, 2^256] */
 #define DOMAIN_RANGE 32     /* and within 2^32 of every other */
 
-/* The exponents that the kernel saw settle it for most data; otherwise it takes another pass. */
-static bool in_domain(const double *x, int64_t n, n4m_span span) {
-    if (span.bottom >= EXPONENT_BIAS - DOMAIN_EXPONENT &&
-        span.top < EXPONENT_BIAS + DOMAIN_EXPONENT && span.top - span.bottom < DOMAIN_RANGE)
-        return true;
-    double least = infinity(), most = 0;
+void n4m_extend(n4m_extent *extent, const double *x, int64_t n) {
+    n4m_extent e = *extent;
     for (int64_t i = 0; i < n; i++) {
         double size = magnitude(x[i]);
-        least = size > 0 && size < least ? size : least;
-        most = size > most ? size : most;
+        if (size > e.most) e.most = size;
+        if (size < e.least && size > 0) e.least = size;
     }
-    return least >= power_of_two(-DOMAIN_EXPONENT) && most <= power_of_two(DOMAIN_EXPONENT) &&
-           most <= least * power_of_two(DOMAIN_RANGE);
+    *extent = e;
 }
 
-static n4m_status_t refuse_nonfinite(n4m_context_t *ctx, const n4m_source *source) {
-    n4m_fault fault = n4m_first_fault(source);
+static bool in_domain(n4m_extent e) {
+    return e.least >= power_of_two(-DOMAIN_EXPONENT) && e.most <= power_of_two(DOMAIN_EXPONENT) &&
+           e.most <= e.least * power_of_two(DOMAIN_RANGE);
+}
+
+/* Bounds from the exponents that the kernel saw settle it for most data, without another pass. */
+static n4m_extent extent_of(const double *x, int64_t n, n4m_span span) {
+    n4m_extent bounds = {from_bits((uint64_t)span.bottom << 52),
+                         from_bits((uint64_t)(span.top + 1) << 52)};
+    if (in_domain(bounds)) return bounds;
+    n4m_extent extent = EMPTY_EXTENT;
+    n4m_extend(&extent, x, n);
+    return extent;
+}
+
+n4m_status_t n4m_sum_pairs(n4m_context_t *ctx, const n4m_stats_input_t *input, n4m_sums *sums) {
+    const n4m_source source = {input, ctx->kernel, false};
+    const n4m_needs needs = n4m_metrics[METRIC_RMSE].needs | n4m_metrics[METRIC_MAE].needs |
+                            n4m_metrics[METRIC_R2].needs;
+    const n4m_rows rows = {NULL, 0, input->n_rows};
+    if (n4m_sum_rows(sums, needs, &source, rows, 0, 1, n4m_max_threads(ctx))) return N4M_OK;
+    n4m_fault fault = n4m_first_fault(&source);
+    int64_t row = input->first_row + fault.row;
     n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "%s[%lld] is %s; every value must be finite",
-             n4m_array_name(fault.array), (long long)fault.row,
+             n4m_array_name(fault.array), (long long)row,
              fault.kind == FAULT_INFINITE ? "infinite" : "NaN");
-    ctx->error_row = fault.row;
+    ctx->error_row = row;
     return N4M_ERR_INVALID_ARGUMENT;
 }
 
-static n4m_status_t refuse_domain(n4m_context_t *ctx, int array) {
-    return n4m_fail(ctx, N4M_ERR_UNSUPPORTED,
-                    "input outside the supported numerical domain (nonzero |x| in [2^-256, 2^256], "
-                    "max/min nonzero |x| <= 2^32) in %s; score (n4m_stats_score in C) takes every "
-                    "finite value",
-                    n4m_array_name(array));
-}
-
-static void write_scores(const n4m_sums *sums, double out[4]) {
+n4m_status_t n4m_finish_pairs(n4m_context_t *ctx, const n4m_sums *sums, n4m_extent y_true,
+                              n4m_extent y_pred, double out[4]) {
+    if (!in_domain(y_true) || !in_domain(y_pred))
+        return n4m_fail(ctx, N4M_ERR_UNSUPPORTED,
+                        "input outside the supported numerical domain (nonzero |x| in [2^-256, "
+                        "2^256], max/min nonzero |x| <= 2^32) in %s; score (n4m_stats_score in C) "
+                        "takes every finite value",
+                        n4m_array_name(in_domain(y_true) ? ARRAY_PREDICTION : ARRAY_TRUTH));
     moments m;
     int exponent;
     moments_of(&m, sums, NULL, NO_K);
@@ -45,6 +61,7 @@ static void write_scores(const n4m_sums *sums, double out[4]) {
     out[1] = n4m_metrics[METRIC_MAE].evaluate(&m);
     out[2] = n4m_scaled_r2(&m, &exponent);
     out[3] = exponent;
+    return N4M_OK;
 }
 
 typedef struct {
@@ -56,19 +73,12 @@ typedef struct {
 
 static void compute(void *argument) {
     call *c = argument;
-    const n4m_source source = {c->input, c->ctx->kernel, false};
     const int64_t n = c->input->n_rows;
-    const n4m_needs needs = n4m_metrics[METRIC_RMSE].needs | n4m_metrics[METRIC_MAE].needs |
-                            n4m_metrics[METRIC_R2].needs;
     n4m_sums sums;
-    if (!n4m_sum_rows(&sums, needs, &source, (n4m_rows){NULL, 0, n}, 0, 1, n4m_max_threads(c->ctx)))
-        c->status = refuse_nonfinite(c->ctx, &source);
-    else if (!in_domain(c->input->y_true.data, n, sums.y_span))
-        c->status = refuse_domain(c->ctx, ARRAY_TRUTH);
-    else if (!in_domain(c->input->y_pred.data, n, sums.p_span))
-        c->status = refuse_domain(c->ctx, ARRAY_PREDICTION);
-    else
-        write_scores(&sums, c->out);
+    c->status = n4m_sum_pairs(c->ctx, c->input, &sums);
+    if (c->status == N4M_OK)
+        c->status = n4m_finish_pairs(c->ctx, &sums, extent_of(c->input->y_true.data, n, sums.y_span),
+                                     extent_of(c->input->y_pred.data, n, sums.p_span), c->out);
 }
 
 n4m_status_t n4m_stats_regression_scores(n4m_context_t *ctx, const double *y_true,

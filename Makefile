@@ -1,0 +1,34 @@
+# Each target sets up what it needs, inside the checkout or in $(CACHE).
+#
+#   demo  test  lint  format  bench       everyday work
+#   lib  install  wasm  pack  serve       the C library, the npm package and the page
+#   test-embedding  test-sbmlsim  test-platforms  test-long  coverage    see docs/promises.md
+
+PYTHON ?= python3
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/n4m-stats
+
+VERSION := $(shell sed -n 's/.*define N4M_STATS_VERSION "\(.*\)"/\1/p' include/n4m/context.h)
+SOURCES := $(wildcard csrc/*/*.c)
+HEADERS := $(wildcard csrc/*/*.h include/n4m/*.h)
+
+# The results depend on these flags: a fused multiply-add rounds differently.
+CORE_FLAGS := -std=c99 -ffp-contract=off -Iinclude
+WARNINGS := -pedantic -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes
+
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := lib
+
+include make/c.mk make/python.mk make/javascript.mk make/check.mk
+
+.PHONY: demo bench clean
+demo: $(VENV)/.demo
+	@mkdir -p build
+	$(VENV)/bin/n4m-stats examples/tecator_oof.csv --true fat_true --pred fat_pred --pred fat_ref \
+	    --reference fat_ref --metrics rmse,mae,r2,q2,bias,rpd --plot build/tecator.png
+	@$(VENV)/bin/n4m-stats --version
+
+bench: $(VENV)/.bench lib wasm build/peers/.libn4m $(SBMLSIM)/.ready
+	$(VENV)/bin/python bench/run.py $(BENCH)
+
+clean:
+	rm -rf build wasm/dist wasm/LICENSE python/*.egg-info python/n4m/stats/*.so $(VENV)/.extension

@@ -1,0 +1,23 @@
+/* The steps of the libn4m entry point, for a binding that sees the vectors a piece at a time. */
+#ifndef N4M_ABI_REGRESSION_SCORES_H
+#define N4M_ABI_REGRESSION_SCORES_H
+
+#include "input.h"
+
+/* The least and the largest nonzero |x| of a vector. */
+typedef struct {
+    double least, most;
+} n4m_extent;
+
+#define EMPTY_EXTENT ((n4m_extent){infinity(), 0})
+
+void n4m_extend(n4m_extent *extent, const double *x, int64_t n);
+
+/* Sets `sums` to those of the input, or fails at a value that is not finite. */
+n4m_status_t n4m_sum_pairs(n4m_context_t *ctx, const n4m_stats_input_t *input, n4m_sums *sums);
+
+/* Writes the four numbers, or fails outside the declared domain. */
+n4m_status_t n4m_finish_pairs(n4m_context_t *ctx, const n4m_sums *sums, n4m_extent y_true,
+                              n4m_extent y_pred, double out[4]);
+
+#endif

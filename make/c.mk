@@ -1,0 +1,50 @@
+# The C library. Add -DN4M_NO_THREADS or -DN4M_NO_SIMD to CPPFLAGS to leave those out.
+
+CFLAGS ?= -O3
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+
+# The number changes when a program linked against an earlier release could break.
+ifeq ($(shell uname),Darwin)
+LINK_NAME := libn4m_stats.dylib
+SONAME := libn4m_stats.0.dylib
+SHARED_FLAGS := -dynamiclib -install_name @rpath/$(SONAME)
+else
+LINK_NAME := libn4m_stats.so
+SONAME := libn4m_stats.so.0
+# libn4m exports the same names; -Bsymbolic keeps our calls to them ours.
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic
+endif
+
+OBJECTS := $(SOURCES:%.c=build/native/%.o)
+
+.PHONY: lib install
+lib: build/$(LINK_NAME) build/libn4m_stats.a
+
+build/native/%.o: %.c $(HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(CORE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden -c $< -o $@
+
+build/$(SONAME): $(OBJECTS)
+	$(CC) $(CFLAGS) $(SHARED_FLAGS) $(LDFLAGS) $^ -pthread -lm -o $@
+
+build/$(LINK_NAME): build/$(SONAME)
+	ln -sf $(SONAME) $@
+
+build/libn4m_stats.a: $(OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+install: lib
+	install -d "$(DESTDIR)$(INCLUDEDIR)/n4m" "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	install -m 644 include/n4m/*.h "$(DESTDIR)$(INCLUDEDIR)/n4m"
+	install -m 644 build/libn4m_stats.a "$(DESTDIR)$(LIBDIR)"
+	install -m 755 build/$(SONAME) "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINK_NAME)"
+	printf '%s\n' 'prefix=$(PREFIX)' \
+	    'libdir=$(LIBDIR:$(PREFIX)/%=$${prefix}/%)' \
+	    'includedir=$(INCLUDEDIR:$(PREFIX)/%=$${prefix}/%)' '' \
+	    'Name: n4m-stats' 'Description: Exact regression scores' 'Version: $(VERSION)' \
+	    'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -ln4m_stats' 'Libs.private: -pthread -lm' \
+	    > "$(DESTDIR)$(LIBDIR)/pkgconfig/n4m-stats.pc"

@@ -1,0 +1,58 @@
+# The npm package and the page.
+
+# A fetched emscripten stays off PATH, since it brings a Node and a Python of its own.
+FETCHED_EMSCRIPTEN := $(CACHE)/emscripten-4.0.9
+EMCC ?= $(shell command -v emcc)
+ifeq ($(EMCC),)
+EMCC := PATH="$(FETCHED_EMSCRIPTEN)/bin:$$PATH" emcc
+EMCC_READY := $(FETCHED_EMSCRIPTEN)/.ready
+endif
+
+$(FETCHED_EMSCRIPTEN)/.ready: | $(UV)
+	$(call conda,emscripten=4.0.9,$(FETCHED_EMSCRIPTEN))
+
+NODE_BIN := node_modules/.bin
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --no-audit --no-fund
+	@touch $@
+
+WASM_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(SOURCES) wasm/glue.c)
+WASM_EXPORTS = $(shell grep -ohE '\bc\.(n4m|glue)_[a-z0-9_]+' wasm/src/*.js | sort -u | cut -c 3-) malloc free
+
+# Only the loops over rows are worth their size at -O3, and no message needs printf's floats.
+WASM_LEVEL := -Oz
+$(filter build/wasm/csrc/kernels/% %/reader.o %/long_sum.o,$(WASM_OBJECTS)): WASM_LEVEL := -O3
+build/wasm/%.o: %.c $(HEADERS) | $(EMCC_READY)
+	@mkdir -p $(@D)
+	$(EMCC) $(WASM_LEVEL) -msimd128 -DNDEBUG -DN4M_API= -Dvsnprintf=vsniprintf \
+	    $(CORE_FLAGS) $(WARNINGS) -c $< -o $@
+
+# conda-forge's emscripten cannot link above -O1. With the stack first, an overflow traps.
+build/wasm/n4m_stats.wasm: $(WASM_OBJECTS) $(wildcard wasm/src/*.js)
+	$(EMCC) -O1 -sSTANDALONE_WASM --no-entry -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc \
+	    -sINITIAL_MEMORY=1MB -sTOTAL_STACK=262144 -Wl,--stack-first -Wl,--strip-all \
+	    -Wl,--compress-relocations $(WASM_EXPORTS:%=-Wl,--export=%) $(WASM_OBJECTS) -o $@
+
+wasm/dist/binary.js: build/wasm/n4m_stats.wasm wasm/embed.js
+	@mkdir -p $(@D)
+	node wasm/embed.js $< > $@
+
+wasm/dist/types/src/index.d.ts: wasm/dist/binary.js wasm/tsconfig.json node_modules/.package-lock.json
+	$(NODE_BIN)/tsc --project wasm
+	@touch $@
+
+wasm/LICENSE: LICENSE
+	cp $< $@
+
+.PHONY: wasm pack page serve
+wasm: wasm/dist/types/src/index.d.ts wasm/LICENSE
+
+pack: wasm
+	npm pack ./wasm --silent --pack-destination build
+
+page: wasm
+	$(NODE_BIN)/vite build web --logLevel warn
+
+PORT ?= 8000
+serve: page
+	$(NODE_BIN)/vite preview web --host 127.0.0.1 --port $(PORT) --strictPort

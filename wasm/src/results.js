@@ -1,0 +1,41 @@
+// Copies results out of WebAssembly memory.
+import { c, camelCase, create, doublesAt, textAt, using } from "./core.js";
+
+/**
+ * The metrics that were asked for, the rows that count and the rows left out as missing. With a
+ * ratio metric, `nRatio` counts the rows that have a ratio.
+ * @template [T=number]
+ * @typedef {Record<import("./options.js").MetricName | "n" | "nOmitted" | "nRatio", T>} Scores
+ */
+
+/** @type {Map<number, string>} */
+const namesByAddress = new Map();
+
+/** @param {number} address of a static string */
+function fieldName(address) {
+  let name = namesByAddress.get(address);
+  if (name === undefined) {
+    name = textAt(address).replace(/^n_.*/, camelCase);
+    namesByAddress.set(address, name);
+  }
+  return name;
+}
+
+/**
+ * Calls a C function that gives a result, and returns the scores of each of its groups.
+ * @param {(...values: (number | bigint)[]) => number} cFunction
+ * @param {...number} values
+ */
+export function scoresFrom(cFunction, ...values) {
+  return using(create(cFunction, ...values), c.n4m_stats_result_destroy, (result) => {
+    const size = Number(c.n4m_stats_result_size(result));
+    /** @type {Record<string, number>[]} */
+    const groups = [];
+    for (let i = 0, field; (field = c.n4m_stats_result_field(result, i)); i++) {
+      const name = fieldName(field);
+      const numbers = doublesAt(c.n4m_stats_result_values(result, field), size);
+      for (let g = 0; g < size; g++) (groups[g] ??= {})[name] = numbers[g];
+    }
+    return /** @type {Scores[]} */ (groups);
+  });
+}
