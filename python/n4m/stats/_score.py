@@ -83,7 +83,7 @@ def score(
     arguments = given(y_true, y_pred, weights, reference)
     if any(map(_dask.is_dask, arguments.values())):
         states, per_column = _dask.states_of_columns(options, arguments, limit)
-    elif is_too_large_to_convert(arguments) and _streams(options, weights is not None):
+    elif is_too_large_to_convert(arguments) and can_stream(options, weights is not None):
         states, per_column = _states.of_columns(options, arguments, limit)
     else:
         rows, per_column = to_rows(arguments)
@@ -98,7 +98,8 @@ def field_names(options: Options, weighted: bool = False, has_reference: bool = 
     return list(score_rows(options, rows))
 
 
-def _streams(options: Options, weighted: bool) -> bool:
+def can_stream(options: Options, weighted: bool) -> bool:
+    """Whether an accumulator would give every metric that the rows in memory would."""
     names = field_names(options, weighted, has_reference=True)
     return all(METRICS[name].streams for name in names if name in METRICS)
 

@@ -1,0 +1,74 @@
+"""Reads, filters, scores and writes."""
+
+import argparse
+import contextlib
+import io
+import sys
+from collections import Counter
+from collections.abc import Sequence
+
+from .._core import DEFAULT_METRICS, Options
+from .._score import can_stream, field_names
+from .._table import TableQuery
+from .arguments import parser
+from .filters import NONMEM_COLUMNS, Condition, is_nonmem, non_observations
+from .header import Wanted
+from .output import WRITERS
+from .scoring import Scoring
+from .sources import read_chunks
+
+
+def run(argv: Sequence[str] | None) -> None:
+    arguments = parser().parse_args(argv)
+    query = _query(arguments)
+    if arguments.plot:
+        from .figure import save_figure  # now, so that a missing extra shows before a long read
+    streams = can_stream(query.options, weighted=query.weights is not None)
+    scoring = Scoring(query, keep_rows=bool(arguments.plot) or not streams)
+    notes = _read(arguments, query, scoring)
+    table = scoring.table()
+    for note in notes:
+        print(f"n4m-stats: {note}", file=sys.stderr)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    WRITERS[arguments.format](table, sys.stdout)
+    if arguments.plot:
+        save_figure(arguments.plot, query, scoring.rows(), arguments.log)
+
+
+def _query(arguments: argparse.Namespace) -> TableQuery:
+    weighted, has_reference = arguments.weights is not None, arguments.reference is not None
+    default = [*DEFAULT_METRICS, "q2"] if has_reference else DEFAULT_METRICS
+    metrics = default if arguments.metrics is None else arguments.metrics
+    options = Options.checked(metrics, arguments.k, "omit" if arguments.omit_missing else "raise")
+    field_names(options, weighted, has_reference)  # refuses what these inputs do not allow
+    for name in {arguments.true, arguments.weights, arguments.reference, *arguments.pred}:
+        if name in arguments.by:
+            raise ValueError(f"--by {name!r} is also a column to be scored; group by another")
+    predictions, by = (tuple(dict.fromkeys(names)) for names in (arguments.pred, arguments.by))
+    return TableQuery(arguments.true, predictions, by, arguments.weights, arguments.reference, options)
+
+
+def _read(arguments: argparse.Namespace, query: TableQuery, scoring: Scoring) -> list[str]:
+    """Returns notes on the rows that were left out."""
+    conditions = [Condition.parse(text) for text in arguments.where]
+    nonmem = is_nonmem(arguments.true) and not arguments.all_rows
+    names = dict.fromkeys([*map(str, query.columns()), *(each.column for each in conditions)])
+    wanted = Wanted(tuple(names), NONMEM_COLUMNS if nonmem else ())
+    left_out: Counter[str] = Counter()
+    with contextlib.closing(read_chunks(arguments, wanted)) as chunks:
+        for chunk in chunks:
+            if nonmem:
+                dropped, rule = non_observations(chunk)
+                left_out[f"that are no observations ({rule}; --all-rows keeps them)"] += dropped.sum()
+                chunk = chunk.where(~dropped)
+            for condition in conditions:
+                kept = condition.holds(chunk)
+                left_out["that fail --where"] += (~kept).sum()
+                chunk = chunk.where(kept)
+            if len(chunk.lines):
+                scoring.add(chunk)
+    notes = [f"left out {count} rows {why}" for why, count in left_out.items() if count]
+    if not scoring.n_rows:
+        raise ValueError(f"there are no rows to score: {'; '.join(notes) or 'only a header'}")
+    return notes

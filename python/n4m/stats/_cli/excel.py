@@ -1,0 +1,61 @@
+"""The sheet of an xlsx workbook that has the named columns."""
+
+import itertools
+import warnings
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from .._errors import import_extra
+from .chunks import Chunk
+from .header import SEARCHED_ROWS, Wanted
+from .numbers import NumberReader, Typed
+from .rows import RowSorter
+from .text import folded, quoted
+
+
+def chunks(file: BinaryIO, wanted: Wanted, decimal: str | None, name: str | None) -> Iterator[Chunk]:
+    openpyxl = import_extra("openpyxl", "excel")
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we do not read
+    try:
+        sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+    except Exception as error:  # a damaged workbook can raise nearly anything
+        raise _unreadable(error) from None
+    chosen = [sheet for sheet in sheets if name is None or folded(sheet.title) == folded(name)]
+    if not chosen:
+        raise ValueError(f"no sheet is named {quoted(name or '')}; the sheets are {_titles(sheets)}")
+
+    heads = {sheet: list(itertools.islice(_rows(sheet), SEARCHED_ROWS)) for sheet in chosen}
+    fitting = [sheet for sheet in chosen if any(map(wanted.places_in, heads[sheet]))]
+    if not fitting:
+        raise wanted.not_found(itertools.chain(*heads.values()))
+    if len(fitting) > 1:
+        raise ValueError(f"the sheets {_titles(fitting)} all have these columns; choose with --sheet")
+    titles = list(itertools.takewhile(lambda row: not wanted.places_in(row), heads[fitting[0]]))
+
+    reader = NumberReader(".", decimal)
+    rows = itertools.islice(enumerate(_rows(fitting[0]), 1), len(titles), None)
+    yield from RowSorter(wanted, titles, reader, "row").chunks(rows)
+    reader.finish()
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some writers declare too small a range, which would drop rows
+    try:
+        for row in sheet.iter_rows(values_only=True):
+            yield [_cell(value) for value in row]
+    except Exception as error:
+        raise _unreadable(error) from None
+
+
+def _cell(value: object) -> str:
+    if type(value) in (int, float):
+        return Typed(value)
+    return "" if value is None else str(value)
+
+
+def _titles(sheets: list[Any]) -> str:
+    return ", ".join(quoted(sheet.title) for sheet in sheets)
+
+
+def _unreadable(error: Exception) -> ValueError:
+    return ValueError(f"the file is a zip archive, but no readable xlsx workbook ({error})")

@@ -1,0 +1,72 @@
+"""Which rows are scored: those that meet --where and, in a NONMEM table, the observations."""
+
+import operator
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .chunks import Chunk
+from .numbers import looks_like_number
+from .text import folded, is_missing
+
+NONMEM_COLUMNS = ("MDV", "EVID", "AMT")
+
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARISON = re.compile(
+    r"""\s*(?P<column>[^=<>!]*[^=<>!\s])\s*(?P<operator>[=!<>]=|[=<>])\s*
+        (?: (?P<quote>["'])(?P<text>(?:(?!(?P=quote)).)*)(?P=quote)
+          | (?!.*\s(?:and|or)\s)(?P<word>[^=<>!&|()"',;*\s][^=<>!&|()"',;*]*?) )\s*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBER = re.compile(r"[+-]?(?!0\d)(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)  # 007 is a label
+
+
+class Condition(NamedTuple):
+    column: str
+    operator: str
+    value: float | str | None  # None stands for missing
+
+    @classmethod
+    def parse(cls, text: str) -> "Condition":
+        if not (match := _COMPARISON.fullmatch(text)):
+            raise ValueError(
+                f"--where {text!r} is not a simple comparison such as 'TYPE==1', 'TIME>0.5' or "
+                "\"DV!='<LOQ'\"; repeat --where to combine several"
+            )
+        value: float | str | None = match["text"]
+        if word := match["word"]:
+            is_number = _NUMBER.fullmatch(word) and not (word.isdigit() and int(word) >= 2**53)
+            value = float(word) if is_number else None if is_missing(word) else word
+        if match["operator"] in _ORDERINGS and not isinstance(value, float):
+            raise ValueError(f"--where {text!r} needs a number after {match['operator']}")
+        return cls(match["column"], match["operator"], value)
+
+    def holds(self, chunk: Chunk) -> NDArray[np.bool_]:
+        if self.operator in _ORDERINGS:
+            return np.asarray(_ORDERINGS[self.operator](chunk.numbers(self.column), self.value))
+        cells = chunk.text(self.column)
+        if isinstance(self.value, float):  # text is unequal to any number, not an error
+            numeric = {cell for cell in set(cells) if looks_like_number(cell)}
+            equal = np.array([cell in numeric for cell in cells], bool)
+            equal[equal] = chunk.where(equal).numbers(self.column) == self.value
+        elif self.value is None:
+            equal = np.array([is_missing(cell) for cell in cells], bool)
+        else:
+            equal = np.array([cell.strip() == self.value for cell in cells], bool)
+        return ~equal if self.operator == "!=" else equal
+
+
+def is_nonmem(truth: str) -> bool:
+    return folded(truth) == "dv"
+
+
+def non_observations(chunk: Chunk) -> tuple[NDArray[np.bool_], str]:
+    """Those rows, and the rule that found them. As in NONMEM, an empty cell is 0."""
+    left_out = np.zeros(len(chunk.lines), bool)
+    if flags := [name for name in ("MDV", "EVID") if name in chunk]:
+        for name in flags:
+            left_out |= np.nan_to_num(chunk.numbers(name)) != 0
+        return left_out, f"{' or '.join(flags)} not 0"
+    return (chunk.numbers("AMT") > 0 if "AMT" in chunk else left_out), "AMT > 0"
