@@ -2,7 +2,7 @@
 #
 #   demo  test  lint  format  bench       everyday work
 #   lib  install  wasm  pack  serve       the C library, the npm package and the page
-#   test-embedding  test-sbmlsim  test-platforms  test-long  coverage    see docs/promises.md
+#   test-embedding  test-packages  test-platforms  test-sbmlsim  test-long  coverage
 
 PYTHON ?= python3
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/n4m-stats

@@ -9,7 +9,9 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 MODULE = "n4m.stats._native"
-HEADERS = [Path("include/n4m", f"{name}.h") for name in ("context", "metrics", "accumulator", "fit")]
+HEADERS = [
+    Path("include/n4m", f"{name}.h") for name in ("context", "metrics", "accumulator", "fit")
+]
 SHIM = Path("python/score_pairs.h")
 
 
@@ -32,7 +34,12 @@ class BuildWithCffi(build_ext):
         extension.sources = [*extension.sources, str(glue)]
         if self.compiler.compiler_type != "msvc":
             # Hidden, because libn4m exports the same names and may be in the same process.
-            extension.extra_compile_args = ["-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"]
+            extension.extra_compile_args = [
+                "-O3",
+                "-g0",
+                "-ffp-contract=off",
+                "-fvisibility=hidden",
+            ]
             if sys.platform != "win32":
                 extension.extra_link_args = ["-pthread"]
         super().build_extension(extension)

@@ -1,0 +1,42 @@
+# Tests and linters. docs/promises.md says what each target shows and needs.
+
+PYTEST := $(VENV)/bin/python -m pytest -q
+
+.PHONY: test test-embedding test-packages test-platforms test-sbmlsim test-long coverage lint format
+test: $(VENV)/.test lib page build/peers/.libn4m
+	$(PYTEST) $(PYTEST_ARGS)
+
+test-embedding test-platforms: test-%: $(VENV)/.test lib
+	$(PYTEST) tests/$*
+
+test-packages: $(VENV)/.test build/dist/.built | $(PYTHON_313_READY)
+	PYTHON_313=$(PYTHON_313) $(PYTEST) tests/packages
+
+test-sbmlsim: $(SBMLSIM)/.ready
+	$(SBMLSIM)/bin/python -m pytest -q tests/sbmlsim
+
+test-long: $(VENV)/.test wasm
+	N4M_FUZZ_RUNS=3000000 $(PYTEST) tests/long tests/platforms/test_fuzz.py
+
+coverage: $(VENV)/.test
+	$(PYTEST) tests/long/test_coverage.py
+
+C_FILES = $(SOURCES) $(HEADERS) $(wildcard wasm/*.c python/*.h tests/c/* bench/*.c examples/*/*.c)
+WEB_FILES := '**/*.{js,css,html}' '{,wasm/,web/}{package,tsconfig}.json'
+
+lint: $(VENV)/.lint wasm
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy -p n4m.stats -p n4m.fit
+	$(VENV)/bin/mypy setup.py tools bench examples
+	$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
+	$(CC) $(CORE_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) wasm/glue.c examples/c/*.c
+	$(NODE_BIN)/eslint --max-warnings 0
+	$(NODE_BIN)/prettier --log-level warn --check $(WEB_FILES)
+	$(NODE_BIN)/tsc --project web
+
+format: $(VENV)/.lint node_modules/.package-lock.json
+	$(VENV)/bin/ruff check --fix-only --quiet
+	$(VENV)/bin/ruff format --quiet
+	$(VENV)/bin/clang-format -i $(C_FILES)
+	$(NODE_BIN)/prettier --log-level warn --write $(WEB_FILES)

@@ -13,7 +13,8 @@ struct n4m_stats_accumulator {
 
 #define OPEN_SITUATION ((n4m_situation){false, true, true})
 
-/* Whether some rows could give these sums. It checks what a formula or a later merge relies on. */
+/* False only if no rows could give these sums. It checks all that a formula or a merge relies on.
+ */
 bool n4m_is_possible(const n4m_stats_accumulator_t *accumulator);
 
 #endif

@@ -32,8 +32,10 @@ typedef struct {
     uint8_t bytes[N4M_STATS_ACCUMULATOR_MAX_BYTES];
 } writer;
 
-typedef char the_widest_state_fits
-    [N_SUMS * (4 * LONG_SUM_LIMBS + 8) + N_METRICS + 64 <= N4M_STATS_ACCUMULATOR_MAX_BYTES ? 1 : -1];
+typedef char the_widest_state_fits[N_SUMS * (4 * LONG_SUM_LIMBS + 8) + N_METRICS + 64 <=
+                                           N4M_STATS_ACCUMULATOR_MAX_BYTES
+                                       ? 1
+                                       : -1];
 
 static void put_fixed(writer *w, uint64_t x, int width) {
     for (; width > 0; width--, x >>= 8) w->bytes[w->size++] = (uint8_t)x;

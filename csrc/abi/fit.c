@@ -70,13 +70,25 @@ typedef struct {
     int64_t *counts;
 } counting;
 
+/* The bits of y * a / b in double arithmetic, where a or b is 1. The x87 would round a subnormal
+ * result twice, so that one is rounded by hand. */
+static uint64_t fold_bound(double y, double a, double b) {
+    uint64_t bits = to_bits(y * a / b);
+    if (bits > HIDDEN_BIT || !is_finite(b)) return bits;
+    n4m_arena arena;
+    arena.used = 0;
+    exact product = n4m_dyadic_multiply(&arena, dyadic_of_bits(&arena, to_bits(y)),
+                                        dyadic_of_bits(&arena, to_bits(a)));
+    return to_bits(n4m_round_quotient(&arena, product, dyadic_of_bits(&arena, to_bits(b))));
+}
+
 static void count_folds(void *argument) {
     counting *job = argument;
     for (int64_t i = 0; i < job->n; i++) {
         double y = job->y[i], f = job->f[i];
         if (!(y > 0 && f > 0 && is_finite(y) && is_finite(f))) continue;
-        /* Through the bits, so that the x87 cannot keep a wider exponent. */
-        job->counts[0] += to_bits(y / job->fold) <= to_bits(f) && to_bits(f) <= to_bits(y * job->fold);
+        job->counts[0] +=
+            fold_bound(y, 1, job->fold) <= to_bits(f) && to_bits(f) <= fold_bound(y, job->fold, 1);
         job->counts[1]++;
     }
 }

@@ -81,7 +81,8 @@ n4m_status_t n4m_refuse_fault(n4m_context_t *ctx, const n4m_source *source) {
     static const struct {
         const char *what, *way_out;
     } wording[] = {
-        [FAULT_MISSING] = {"missing", "fix it, or set nan_policy to \"omit\" to leave such rows out"},
+        [FAULT_MISSING] = {"missing",
+                           "fix it, or set nan_policy to \"omit\" to leave such rows out"},
         [FAULT_INFINITE] = {"infinite", "only finite values can be scored, so fix or remove it"},
         [FAULT_NEGATIVE] = {"negative", "each weight must be finite and >= 0"},
     };
@@ -99,7 +100,8 @@ n4m_status_t n4m_refuse_fault(n4m_context_t *ctx, const n4m_source *source) {
 }
 
 n4m_status_t n4m_refuse_no_rows(n4m_context_t *ctx) {
-    return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "there are no rows to score: the input is empty");
+    return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
+                    "there are no rows to score: the input is empty");
 }
 
 n4m_status_t n4m_refuse_zero_weights(n4m_context_t *ctx) {

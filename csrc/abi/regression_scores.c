@@ -77,8 +77,9 @@ static void compute(void *argument) {
     n4m_sums sums;
     c->status = n4m_sum_pairs(c->ctx, c->input, &sums);
     if (c->status == N4M_OK)
-        c->status = n4m_finish_pairs(c->ctx, &sums, extent_of(c->input->y_true.data, n, sums.y_span),
-                                     extent_of(c->input->y_pred.data, n, sums.p_span), c->out);
+        c->status =
+            n4m_finish_pairs(c->ctx, &sums, extent_of(c->input->y_true.data, n, sums.y_span),
+                             extent_of(c->input->y_pred.data, n, sums.p_span), c->out);
 }
 
 n4m_status_t n4m_stats_regression_scores(n4m_context_t *ctx, const double *y_true,

@@ -11,13 +11,14 @@
 #error "n4m-stats needs IEEE 754 arithmetic: compile it without -ffast-math or its parts"
 #endif
 
-/* A fused a * b + c rounds differently, so it would make the bits depend on the machine. */
+/* A fused a * b + c rounds differently, so it would make the bits depend on the machine. Only
+ * clang's -ffp-contract=fast overrides these, and no macro reveals it. */
 #if defined(__clang__)
 #if defined(__x86_64__) || defined(__i386__)
 #pragma float_control(precise, on) /* parts of -ffast-math define no macro in clang */
 #endif
 #pragma clang fp reassociate(off) contract(off)
-#elif defined(__GNUC__) && !defined(__STRICT_ANSI__)
+#elif defined(__GNUC__)
 #pragma GCC optimize("fp-contract=off")
 #endif
 

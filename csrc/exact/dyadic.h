@@ -8,8 +8,9 @@
 
 #include "long_sum.h"
 
-/* Formulas have no loops and a sum has at most 204 digits, so their need is bounded. With every sum
- * at that width, the sums take 2,700 digits and the longest formula, pearson_r, 8,000 more. */
+/* Formulas have no loops, and a sum of products of k doubles has at most 68 k digits. At those
+ * widths the sums take 1,700 digits and the longest formula, pearson_r, 8,300 more. Nothing checks
+ * this at run time; tests/c/test_bounds.c does, for every metric. */
 #define ARENA_DIGITS 12288
 
 typedef struct {

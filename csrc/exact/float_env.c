@@ -14,12 +14,15 @@ static void leave(const float_env *saved) { _mm_setcsr(*saved); }
 
 #elif defined(__aarch64__) && defined(__GNUC__)
 
-typedef uint64_t float_env;
-static void leave(const float_env *saved) { __asm__ volatile("msr fpcr, %0" : : "r"(*saved)); }
+typedef struct {
+    uint64_t control, flags;
+} float_env;
 static void enter(float_env *saved) {
-    const float_env standard = 0;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(*saved));
-    leave(&standard);
+    __asm__ volatile("mrs %0, fpcr\n\tmrs %1, fpsr" : "=r"(saved->control), "=r"(saved->flags));
+    __asm__ volatile("msr fpcr, xzr");
+}
+static void leave(const float_env *saved) {
+    __asm__ volatile("msr fpcr, %0\n\tmsr fpsr, %1" : : "r"(saved->control), "r"(saved->flags));
 }
 
 #elif defined(__wasm__) /* has only the default */

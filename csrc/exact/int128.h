@@ -41,7 +41,8 @@ static inline int128 int128_sum(int128 a, int128 b) {
 
 /* For 0 < right < 64. */
 static inline int128 int128_shifted(int128 a, int right) {
-    int128 shifted = {a.low >> right | a.high << (64 - right), (uint64_t)((int64_t)a.high >> right)};
+    int128 shifted = {a.low >> right | a.high << (64 - right),
+                      (uint64_t)((int64_t)a.high >> right)};
     return shifted;
 }
 

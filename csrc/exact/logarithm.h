@@ -1,5 +1,6 @@
 /* Logarithms and powers from + - * / alone, in a fixed order: libm's differ between platforms.
- * Stored accumulators hold sums of these logarithms, so changing a bit here changes their format. */
+ * Stored accumulators hold sums of these logarithms, so changing a bit here changes their format.
+ */
 #ifndef N4M_LOGARITHM_H
 #define N4M_LOGARITHM_H
 
@@ -42,7 +43,7 @@ static inline double natural_log(double x, int exponent) {
     return (logarithm.whole + exponent + logarithm.fraction) * LN_2;
 }
 
-/* 2^x for |x| <= 0.51, within an ulp: the first term left out is below 2^-62. */
+/* 2^x for |x| <= 0.51, within 1.5 ulps: the first term left out is below 2^-62. */
 static inline double exp2_of_fraction(double x) {
     double t = x * LN_2, series = 1;
     for (int j = 14; j > 0; j--) series = 1 + t * series / j;

@@ -1,5 +1,6 @@
 /* The one rounding of a score: to the nearest double, ties to even, with subnormals and overflow as
- * IEEE 754 has them. Each function gives NaN for a denominator of 0 and leaves the arena as found. */
+ * IEEE 754 has them. Each function gives NaN for a denominator of 0 and leaves the arena as found.
+ */
 #ifndef N4M_ROUNDING_H
 #define N4M_ROUNDING_H
 

@@ -36,7 +36,8 @@ static inline int64_t negated_if(int64_t x, int64_t all_ones) { return (x ^ all_
 
 static const factor *factor_of(factor *f, n4m_column column, int n) {
     const int last = bin_of_field(column.span.top);
-    const int first = column.span.bottom < column.span.top ? bin_of_field(column.span.bottom) : last;
+    const int first =
+        column.span.bottom < column.span.top ? bin_of_field(column.span.bottom) : last;
     f->exponent = LEAST_EXPONENT + BIN_BITS * first;
     f->last_bin = last - first;
     for (int i = 0; i < n; i++) {

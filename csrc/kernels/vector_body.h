@@ -80,31 +80,37 @@ INLINE void accumulate(totals *t, sliced w, sliced a, sliced b, bool weighted, b
         multiply(term, w, a);
         carry(digit, term);
     }
-    UNROLLED(k, DIAGONALS) if (weighted || k < 2) {
-        t->plain[k] += term[k];
-        t->absolute[k] = MULTIPLY_ADD(sign_of(a), term[k], t->absolute[k]);
-    }
-    UNROLLED(i, DIGITS) UNROLLED(j, SLICES) if (weighted || (i < SLICES && (!square || i <= j)))
-        t->product[i][j] = MULTIPLY_ADD(digit[i], b.slice[j], t->product[i][j]);
+    UNROLLED(k, DIAGONALS)
+        if (weighted || k < 2) {
+            t->plain[k] += term[k];
+            t->absolute[k] = MULTIPLY_ADD(sign_of(a), term[k], t->absolute[k]);
+        }
+    UNROLLED(i, DIGITS)
+        UNROLLED(j, SLICES)
+            if (weighted || (i < SLICES && (!square || i <= j)))
+                t->product[i][j] = MULTIPLY_ADD(digit[i], b.slice[j], t->product[i][j]);
 }
 
 INLINE void flush_terms(n4m_long_sum *sum, const vec term[DIAGONALS], int exponent, bool weighted) {
-    UNROLLED(k, DIAGONALS) if (sum && (weighted || k < 2)) {
-        int place = weighted ? k : 2 * k;
-        add_lanes(sum, in_units(term[k], place), place, exponent);
-    }
+    UNROLLED(k, DIAGONALS)
+        if (sum && (weighted || k < 2)) {
+            int place = weighted ? k : 2 * k;
+            add_lanes(sum, in_units(term[k], place), place, exponent);
+        }
 }
 
 INLINE void flush_products(n4m_long_sum *sum, const totals *t, int exponent, bool weighted,
                            bool square) {
     const int digits = weighted ? DIGITS : SLICES;
-    UNROLLED(k, DIGITS + SLICES - 1) if (sum && k < digits + SLICES - 1) {
-        int place = weighted ? k - 1 : k;
-        ints units = {0};
-        UNROLLED(j, SLICES) if (k - j >= 0 && k - j < digits && (!square || k - j <= j))
-            units += in_units(t->product[k - j][j], place) * (square && k - j < j ? 2 : 1);
-        add_lanes(sum, units, place, exponent);
-    }
+    UNROLLED(k, DIGITS + SLICES - 1)
+        if (sum && k < digits + SLICES - 1) {
+            int place = weighted ? k - 1 : k;
+            ints units = {0};
+            UNROLLED(j, SLICES)
+                if (k - j >= 0 && k - j < digits && (!square || k - j <= j))
+                    units += in_units(t->product[k - j][j], place) * (square && k - j < j ? 2 : 1);
+            add_lanes(sum, units, place, exponent);
+        }
 }
 
 /* One pass over the rows [first, last). A target that is a constant NULL costs nothing. */
@@ -164,7 +170,8 @@ static inline int safe_field(int shift) {
     return shift - (SLICES - 1) * SLICE_BITS + 52 + EXPONENT_BIAS;
 }
 
-/* Adding `safe`, the least number of that field, drops just the bits that the slices cannot hold. */
+/* Adding `safe`, the least number of that field, drops just the bits that the slices cannot hold.
+ */
 INLINE ints too_fine(vec x, vec safe) {
     vec size = (vec)((bits)x & ~SIGN_BIT);
     return (ints)(size < safe) & (ints)((size + safe) - safe != size);

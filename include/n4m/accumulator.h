@@ -14,7 +14,7 @@ extern "C" {
 
 typedef struct n4m_stats_accumulator n4m_stats_accumulator_t;
 
-/* No accumulator's bytes are longer than this; those of ordinary data are about 130. */
+/* No accumulator's bytes are longer than this; those of ordinary data are about 100. */
 #define N4M_STATS_ACCUMULATOR_MAX_BYTES 12288
 
 /* Makes an empty accumulator for you to destroy. It copies the config; NULL means the defaults.
@@ -55,7 +55,7 @@ N4M_API n4m_status_t n4m_stats_accumulator_to_bytes(n4m_context_t *ctx,
                                                     void *buffer, size_t capacity, size_t *size);
 
 /* Makes an accumulator, for you to destroy, from such bytes. They need not be trusted. Errors:
- *   CORRUPT_BUFFER        truncated, altered, or a state that no data could give
+ *   CORRUPT_BUFFER        truncated, altered, or with sums that are out of range or contradictory
  *   VERSION_INCOMPATIBLE  written by a later release
  *   OUT_OF_MEMORY */
 N4M_API n4m_status_t n4m_stats_accumulator_from_bytes(n4m_context_t *ctx, const void *bytes,

@@ -142,9 +142,9 @@ typedef struct n4m_stats_result n4m_stats_result_t;
 /* Scores any finite numbers, and hands you a result to destroy. A NULL config means the defaults.
  * A group or column with no row left has n = 0 and NaN scores. Extra memory does not grow with the
  * rows, except 8 bytes each for unsorted groups and 8 for order statistics. Errors:
- *   INVALID_ARGUMENT  no rows; a missing or infinite value, a negative weight or a group code out
- *                     of range (the first such row is named); all weights zero; a metric that lacks
- *                     its k or reference, or has no weighted form
+ *   INVALID_ARGUMENT  no rows; a group code out of range; a missing or infinite value or a negative
+ *                     weight (the first such row is named); all weights zero and no row omitted; a
+ *                     metric that lacks its k or reference, or has no weighted form
  *   SHAPE_MISMATCH    a count that is negative or too large
  *   DTYPE_MISMATCH    an unknown dtype
  *   STRIDE_INVALID    a row stride of 0, or strides that reach outside the address space

@@ -52,7 +52,13 @@ export function runCase(line) {
   const words = line.split(" ").values();
   const next = () => words.next().value;
   const list = (read) => Array.from({ length: Number(next()) }, () => read(next()));
-  const [call, metrics, k, omit, doublings] = [next(), next(), Number(next()), next(), Number(next())];
+  const [call, metrics, k, omit, doublings] = [
+    next(),
+    next(),
+    Number(next()),
+    next(),
+    Number(next()),
+  ];
   const cuts = list(Number);
   const [plainY, p, weights, reference, groups] = [fromHex, fromHex, fromHex, fromHex, Number]
     .map(list)

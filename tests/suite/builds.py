@@ -78,7 +78,9 @@ def _in_python(case):
             groups = _core.Groups(np.array(case.groups, np.int32), max(case.groups) + 1)
             fields = _core.score_rows(_core.Options.checked(**options), rows, groups)
         else:
-            fields = stats.score(y, p, weights=case.weights, reference=case.reference, **options)._fields
+            fields = stats.score(
+                y, p, weights=case.weights, reference=case.reference, **options
+            )._fields
     except stats.N4mError as error:
         return {"status": str(error.status), "row": str(-1 if error.row is None else error.row)}
     return {name: ",".join(map(to_hex, np.ravel(x))) for name, x in fields.items()} | extra
@@ -89,7 +91,7 @@ def in_python(cases, kernel):
         return [_in_python(case) for case in cases]
 
 
-def in_program(cases, *command, kernel=""):
+def in_program(cases, command, kernel=""):
     """For a program that answers each line of its input with a line."""
     done = subprocess.run(
         command,
@@ -105,7 +107,7 @@ def in_program(cases, *command, kernel=""):
 
 
 def in_node(cases):
-    return in_program(cases, "node", ROOT / "tests/js/cases-in-node.js")
+    return in_program(cases, ["node", ROOT / "tests/js/cases-in-node.js"])
 
 
 def browser():
@@ -118,4 +120,4 @@ def browser():
 
 
 def in_browser(cases):
-    return in_program(cases, "node", ROOT / "tests/js/cases-in-browser.js", browser())
+    return in_program(cases, ["node", ROOT / "tests/js/cases-in-browser.js", browser()])

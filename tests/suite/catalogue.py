@@ -160,7 +160,14 @@ def ties():
 @family
 def domain():
     low, high = 2.0**-256, 2.0**256
-    vectors = [[low, low], [down(low), low], [high, -high], [up(high), high], [0.0, -0.0], [TINY, 0]]
+    vectors = [
+        [low, low],
+        [down(low), low],
+        [high, -high],
+        [up(high), high],
+        [0.0, -0.0],
+        [TINY, 0],
+    ]
     for least in (1.0, 1.5, down(2.0), low, 2.0**224):
         limit = least * 2**32
         vectors += [[least, limit], [-least, up(limit)], [down(least), limit], [least, down(limit)]]
@@ -185,7 +192,9 @@ def scaled_r2():
 @family
 def lengths():
     rng = random.Random(1)
-    edges = [edge + step for edge in (32, 64, 128, 256, 512, 1024, 2048, 4096) for step in (-1, 0, 1)]
+    edges = [
+        edge + step for edge in (32, 64, 128, 256, 512, 1024, 2048, 4096) for step in (-1, 0, 1)
+    ]
     for n in [*range(1, 26), *edges]:
         y = [rng.gauss(3, 2) for _ in range(n)]
         yield from every_way(y, [x + rng.gauss(0, 1) for x in y], "all" if n < 70 else STREAMING)
@@ -292,7 +301,9 @@ def order_statistics():
     rng = random.Random(4)
     for n in (17, 300, 5000):
         for draw in (lambda: rng.choice((-0.0, 0.0, 1.0)), lambda: generator.any_double(rng)):
-            yield Case([draw() for _ in range(n)], [draw() for _ in range(n)], metrics="rpiq,median_ae")
+            yield Case(
+                [draw() for _ in range(n)], [draw() for _ in range(n)], metrics="rpiq,median_ae"
+            )
     crowded = [float(1 + Fraction(1, 2**i)) for i in range(53)] * 3  # many rounds of selection
     yield Case(crowded, [0] * len(crowded), metrics="rpiq,median_ae")
 

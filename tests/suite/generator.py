@@ -20,7 +20,14 @@ def scaled(x, exponent):
 def significand(rng):
     """In [1, 2), with either sign. Runs of ones and lone bits make carries and ties."""
     low, high = sorted((rng.randrange(53), rng.randrange(53)))
-    patterns = (rng.getrandbits(52), rng.getrandbits(52), 0, 2**52 - 1, 2**high - 2**low, 2**low // 2)
+    patterns = (
+        rng.getrandbits(52),
+        rng.getrandbits(52),
+        0,
+        2**52 - 1,
+        2**high - 2**low,
+        2**low // 2,
+    )
     return (1 + rng.choice(patterns) * 2.0**-52) * rng.choice((1, 1, -1))
 
 

@@ -15,10 +15,34 @@ from .case import from_hex, to_hex
 NAN, INF = math.nan, math.inf
 decimal.getcontext().prec = 40
 
-NAMES = (
-    "sse mse rmse mae r2 bias max_error nrmse explained_variance sep rpd rpiq pearson_r ccc slope "
-    "intercept q2 r2_adjusted within_2fold mape afe gmfe median_ae aic bic aicc"
-).split()
+NAMES = [
+    "sse",
+    "mse",
+    "rmse",
+    "mae",
+    "r2",
+    "bias",
+    "max_error",
+    "nrmse",
+    "explained_variance",
+    "sep",
+    "rpd",
+    "rpiq",
+    "pearson_r",
+    "ccc",
+    "slope",
+    "intercept",
+    "q2",
+    "r2_adjusted",
+    "within_2fold",
+    "mape",
+    "afe",
+    "gmfe",
+    "median_ae",
+    "aic",
+    "bic",
+    "aicc",
+]
 UNWEIGHTED = {"sep", "rpiq", "r2_adjusted", "median_ae", "aic", "bic", "aicc"}
 IN_MEMORY = {"rpiq", "median_ae"}
 NEED_K = {"r2_adjusted", "aic", "bic", "aicc"}
@@ -142,11 +166,19 @@ class Sample:
         return rounded_root(self.var_d * self.n / (self.n - 1))
 
     def rpd(self):
-        return INF if self.var_y and not self.var_d else rounded_root(self.var_y / self.var_d) if self.var_y else NAN
+        return (
+            INF
+            if self.var_y and not self.var_d
+            else rounded_root(self.var_y / self.var_d)
+            if self.var_y
+            else NAN
+        )
 
     def rpiq(self):
         spread = (quantile(self.y, Fraction(3, 4)) - quantile(self.y, Fraction(1, 4))) * self.unit
-        return INF if spread and not self.mean_square else rounded_root(spread**2 / self.mean_square)
+        return (
+            INF if spread and not self.mean_square else rounded_root(spread**2 / self.mean_square)
+        )
 
     def pearson_r(self):
         return rounded_root(self.cov**2 / self.var_y / self.var_p) * (-1 if self.cov < 0 else 1)
@@ -278,7 +310,9 @@ def expected_of_fit(case):
     if all(map(math.isfinite, y)):
         fields = {name: Sample([0] * n, y, k=case.k).score(name) for name in names}
         r2 = Sample(y, [x if math.isfinite(x) else 0 for x in f]).score("r2")
-        fields["r_squared"] = r2 if math.isnan(r2) else r2 - sum(abs(x) for x in f if not math.isfinite(x))
+        fields["r_squared"] = (
+            r2 if math.isnan(r2) else r2 - sum(abs(x) for x in f if not math.isfinite(x))
+        )
     else:
         fields = dict.fromkeys(names, NAN if any(map(math.isnan, y)) else INF) | {"r_squared": NAN}
     ratios = [(a, b) for a, b in zip(y, f, strict=True) if 0 < a < INF and 0 < b < INF]
@@ -310,7 +344,9 @@ def disagreement(wanted, outcome):
         return f"{outcome} for the fields {list(wanted)}"
     for name, values in wanted.items():
         for value, got in zip(values, outcome[name].split(","), strict=True):
-            if not (value.admits(from_hex(got)) if isinstance(value, Near) else to_hex(value) == got):
+            if not (
+                value.admits(from_hex(got)) if isinstance(value, Near) else to_hex(value) == got
+            ):
                 right = rounded(value.value) if isinstance(value, Near) else value
                 return f"{name} is {from_hex(got)!r} for {right!r}"
     return None

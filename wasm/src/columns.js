@@ -56,7 +56,8 @@ function columnOfItems(name, length, itemAt) {
     name,
     length,
     copy(target, start) {
-      for (let i = 0; i < target.length; i++) target[i] = toDouble(itemAt(start + i), name, start + i);
+      for (let i = 0; i < target.length; i++)
+        target[i] = toDouble(itemAt(start + i), name, start + i);
     },
   };
 }

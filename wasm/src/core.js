@@ -10,7 +10,9 @@ const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), {
 const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
 
 /** The C functions. An int64_t is a bigint. */
-export const c = /** @type {Record<string, (...values: (number | bigint)[]) => number>} */ (exports);
+export const c = /** @type {Record<string, (...values: (number | bigint)[]) => number>} */ (
+  exports
+);
 c._initialize();
 
 const OUT_OF_MEMORY = 9;

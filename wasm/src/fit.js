@@ -127,7 +127,9 @@ export function foldCounts(yObserved, yPredicted, fold = 2) {
   const columns = paired(yObserved, yPredicted);
   longsAt(out, 2).fill(0n);
   call(c.n4m_fit_fold_counts, 0, 0, 0n, double(fold, "fold"), out); // checks it even without points
-  forEachWindow(columns, (_, count, [y, f]) => call(c.n4m_fit_fold_counts, y, f, BigInt(count), fold, out));
+  forEachWindow(columns, (_, count, [y, f]) =>
+    call(c.n4m_fit_fold_counts, y, f, BigInt(count), fold, out),
+  );
   const [within, total] = longsAt(out, 2);
   return [Number(within), Number(total)];
 }

@@ -26,7 +26,7 @@ const NAN_OMIT = 1;
 /** Describes every metric, with d = prediction - truth. */
 export function listMetrics() {
   const metrics = [];
-  for (let about; (about = c.n4m_stats_metric(metrics.length)); ) {
+  for (let about; (about = c.n4m_stats_metric(metrics.length));) {
     const [name, formula, whenUndefined, better, traits] = intsAt(about, 5);
     metrics.push({
       name: /** @type {MetricName} */ (textAt(name)),

@@ -90,21 +90,28 @@ export function score(yTrue, yPred, options = {}) {
   checkOptionNames(options, SCORE_OPTIONS);
   const all = lineUp(yTrue, yPred, options);
   if (!isTable(yTrue) || !isTable(yPred)) return scoreColumn(all[0], options);
+  return sideBySide(all, options);
+}
+
+/** @type {(all: Columns[], options: ScoreOptions) => Scores<number[]>} */
+function sideBySide(all, options) {
   /** @type {Record<string, number[]>} */
   const fields = {};
-  /** @type {N4mError | undefined} */
-  let first;
+  /** @type {N4mError[]} */
+  const errors = [];
   all.forEach((columns, j) => {
     try {
       for (const [name, value] of Object.entries(scoreColumn(columns, options)))
-        (fields[name] ??= [])[j] = value;
+        (fields[name] ??= all.map(() => (/^n($|[A-Z])/.test(name) ? 0 : NaN)))[j] = value;
     } catch (error) {
-      if (!(error instanceof N4mError) || error.row === undefined) throw error;
-      error.message = error.message.replace(";", `, column ${j};`);
-      if (error.row < (first?.row ?? Infinity)) first = error;
+      if (!(error instanceof N4mError)) throw error;
+      if (error.row !== undefined) error.message = error.message.replace(";", `, column ${j};`);
+      errors.push(error);
     }
   });
-  if (first) throw first;
+  // A column whose weights are all zero has n = 0, as long as another has rows.
+  const faults = errors.filter(({ message }) => !fields.n || !message.includes("all zero"));
+  if (faults.length) throw faults.sort((a, b) => (a.row ?? 2 ** 53) - (b.row ?? 2 ** 53))[0];
   return /** @type {Scores<number[]>} */ (fields);
 }
 
@@ -133,13 +140,19 @@ export function scoreGroups(yTrue, yPred, keys, options = {}) {
     const codes = intsAt(address, n);
     for (let row = 0; row < n; row++) {
       const key = Number.isNaN(keys[row]) ? null : (keys[row] ?? null);
-      if (Object(key) === key) throw new TypeError(`keys has an object at row ${row}; use its text`);
+      if (Object(key) === key)
+        throw new TypeError(`keys has an object at row ${row}; use its text`);
       let code = codeOf.get(key);
       if (code === undefined) codeOf.set(key, (code = codeOf.size));
       codes[row] = code;
     }
     return withConfig(options, (config) =>
-      withAllRows(columns, (input) => scoresFrom(c.n4m_stats_score, config, input), address, codeOf.size),
+      withAllRows(
+        columns,
+        (input) => scoresFrom(c.n4m_stats_score, config, input),
+        address,
+        codeOf.size,
+      ),
     );
   });
   return [...codeOf].map(([key, code]) => ({ key, ...groups[code] })).sort(byKey);

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from n4m.stats._convert import to_floats
-from n4m.stats._core import Doubles, Options
+from n4m.stats._core import Doubles, Options, whole_number
 
 from ._points import KINDS, Curves, Evaluation, describe
 from ._problem import ParameterSet
@@ -27,7 +27,8 @@ class TableProblem:
     def __init__(
         self, data: Any, names: Mapping[str, Hashable], k: int, settings: FitSettings, sid: str
     ) -> None:
-        self.n_parameters = Options.checked("aic", k, "raise").k or 0
+        self.n_parameters = whole_number(k, "k")
+        Options.checked("aic", k, "raise")  # which checks its range
         columns = _Columns(data, names)
         curve, first_rows = columns.curves()
         curves = Curves(
@@ -63,7 +64,10 @@ class TableProblem:
     def evaluate(self, parameter_set: ParameterSet) -> Evaluation:
         column = self._ipred if parameter_set.sid == self.individual.sid else self._pred
         predicted = self._weighting.aligned(column)
-        return {"y_obsip": [predicted], "residuals_weighted": [self._weighting.residuals(predicted)]}
+        return {
+            "y_obsip": [predicted],
+            "residuals_weighted": [self._weighting.residuals(predicted)],
+        }
 
 
 class _Columns:
@@ -81,9 +85,11 @@ class _Columns:
                 self.found[role] = (
                     to_floats(column, f"{role} column {name!r}").astype(np.float64)
                     if numeric
-                    else np.asarray(column)
+                    else _labels_of(column)
                 )
         filled = np.logical_or.reduce([pd.notna(column) for column in self.found.values()])
+        if self.found.keys() <= {"dv", "ipred", "pred"}:
+            filled[:] = True  # such a row may be a missing baseline
         self.found = {role: column[filled] for role, column in self.found.items()}
         self._n = int(filled.sum())
 
@@ -91,7 +97,9 @@ class _Columns:
         return self.found[role] if role in self.found else np.full(self._n, default)
 
     def labels(self, role: str, rows: NDArray[np.intp]) -> NDArray[Any]:
-        return self.found[role][rows] if role in self.found else np.full(len(rows), _UNNAMED, object)
+        return (
+            self.found[role][rows] if role in self.found else np.full(len(rows), _UNNAMED, object)
+        )
 
     def x(self, curve: NDArray[np.intp]) -> NDArray[Any]:
         """Without a column, the place of each row in its curve."""
@@ -123,16 +131,27 @@ class _Columns:
         return places[codes]
 
 
+def _labels_of(column: Any) -> NDArray[Any]:
+    """NumPy would make floats of integers with gaps."""
+    series, values = nw.from_native(column, series_only=True), np.asarray(column)
+    is_changed = values.dtype.kind == "f" and series.dtype.is_integer()
+    return np.array(series.to_list(), object) if is_changed else values
+
+
 def _find(present: list[Any], role: str, wanted: Hashable) -> Any:
     """The column of that name or, failing that, of that name in another case or with padding."""
     if wanted is None and role not in ("dv", "ipred"):
         return None
-    matches = [name for name in present if name == wanted] or [
-        name for name in present if str(name).strip().casefold() == str(wanted).strip().casefold()
-    ]
+    matches = [name for name in present if name == wanted]
+    # In pharmacokinetic tables, WEIGHT is that of the body.
+    if not matches and not (role == "weight" and isinstance(wanted, IfPresent)):
+        key = str(wanted).strip().casefold()
+        matches = [name for name in present if str(name).strip().casefold() == key]
     if len(matches) == 1:
         return matches[0]
     if not matches and isinstance(wanted, IfPresent):
         return None
     problem = "names several columns" if matches else "is not a column"
-    raise ValueError(f"{role} {wanted!r} {problem}; the columns are {', '.join(map(repr, present))}")
+    raise ValueError(
+        f"{role} {wanted!r} {problem}; the columns are {', '.join(map(repr, present))}"
+    )

@@ -91,7 +91,9 @@ def r_squared(y_observed: ArrayLike, y_predicted: ArrayLike) -> float:
     return float(compare(y, f, "r2")["r2"][0])
 
 
-def fold_counts(y_observed: ArrayLike, y_predicted: ArrayLike, fold: float = 2.0) -> tuple[int, int]:
+def fold_counts(
+    y_observed: ArrayLike, y_predicted: ArrayLike, fold: float = 2.0
+) -> tuple[int, int]:
     """(Points with y/fold <= f <= y*fold, points where y and f are positive and finite)."""
     y, f = _paired(y_observed, y_predicted)
     counts = ffi.new("int64_t[2]")

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from n4m.stats._core import Doubles
+from n4m.stats._inputs import check_labels
 
 from ._points import Curves, Evaluation, Measurements, curve_of_each_point, describe
 from ._settings import FitSettings, MappingKind, checked_settings, member
@@ -48,6 +49,11 @@ class FitMapping:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", member(MappingKind, self.kind))
+        check_labels({"x": self.x, "y": self.y, "sd": self.sd})
+        if np.ndim(self.weight):
+            raise ValueError(
+                f"{describe(self.experiment, self.mapping)} takes one number as its weight"
+            )
         if self.sd is None:
             object.__setattr__(self, "sd", np.full(np.size(self.x), np.nan))
         for name in ("x", "y", "sd"):
@@ -132,7 +138,9 @@ class OptimizationProblem:
         """Names an optimiser's vector."""
         values = flattened(x, "x").tolist()
         if len(values) != len(self.pids):
-            raise ValueError(f"x has {len(values)} values for the parameters {', '.join(self.pids)}")
+            raise ValueError(
+                f"x has {len(values)} values for the parameters {', '.join(self.pids)}"
+            )
         return ParameterSet(sid, dict(zip(self.pids, values, strict=True)))
 
     @overload
@@ -145,20 +153,24 @@ class OptimizationProblem:
         With `complete_data`, every curve is simulated, and the result is an `evaluation` for
         `FitMetrics`: its "y_obsip" and "residuals_weighted" hold an array for each curve.
         """
-        values = self.parameter_set("", x).values
-        batch = self._all if complete_data else self._training
-        if batch is None:
+        parameter_set = self.parameter_set("", x)
+        if complete_data:
+            return self.evaluate(parameter_set)
+        if self._training is None:
             raise ValueError(f"'{self.opid}' has no training data to fit")
-        predicted = batch.predicted(self.model, values)
-        residuals = batch.weighting.residuals(predicted)
-        if not complete_data:
-            return residuals
-        ends = np.cumsum(np.bincount(self.measurements.curve))[:-1]
-        return {"y_obsip": np.split(predicted, ends), "residuals_weighted": np.split(residuals, ends)}
+        predicted = self._training.predicted(self.model, parameter_set.values)
+        return self._training.weighting.residuals(predicted)
 
     def evaluate(self, parameter_set: ParameterSet) -> Evaluation:
-        """Simulates every curve."""
-        return self.residuals(parameter_set.x(self.pids), complete_data=True)
+        """Simulates every curve. The model gets all values of the set, also those not fitted."""
+        parameter_set.x(self.pids)  # which names any that it lacks
+        predicted = self._all.predicted(self.model, dict(parameter_set.values))
+        residuals = self._all.weighting.residuals(predicted)
+        ends = np.cumsum(np.bincount(self.measurements.curve))[:-1]
+        return {
+            "y_obsip": np.split(predicted, ends),
+            "residuals_weighted": np.split(residuals, ends),
+        }
 
 
 def _check_distinct(mappings: Sequence[FitMapping]) -> None:

@@ -70,7 +70,7 @@ class FitSettings:
 
     def __post_init__(self) -> None:
         curves = self.weighting_curves
-        listed = [curves] if isinstance(curves, str | enum.Enum) else curves
+        listed = [curves] if isinstance(curves, str | enum.Enum) else curves or ()
         for name, value in {
             "residual": member(ResidualType, self.residual),
             "loss_function": member(LossFunctionType, self.loss_function),
@@ -84,6 +84,8 @@ def checked_settings(settings: FitSettings | None) -> FitSettings:
     """Another library's settings would hold enums that equal none of ours."""
     if settings is None:
         return FitSettings()
+    if not hasattr(settings, "loss_function"):
+        raise TypeError(f"settings must be FitSettings, not {type(settings).__name__}")
     return FitSettings(
         settings.residual,
         settings.loss_function,

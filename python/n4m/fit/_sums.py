@@ -8,7 +8,9 @@ from n4m.stats._convert import to_floats
 from n4m.stats._core import Doubles, Fields, Groups, Options, Rows, score_rows
 
 # What an infinite residual makes of a metric. A NaN makes NaN of these.
-_OF_INFINITE_RESIDUAL = dict.fromkeys(("sse", "mse", "rmse", "aic", "bic"), np.inf) | {"r2": -np.inf}
+_OF_INFINITE_RESIDUAL = dict.fromkeys(("sse", "mse", "rmse", "aic", "bic"), np.inf) | {
+    "r2": -np.inf
+}
 
 
 def flattened(values: Any, name: str) -> Doubles:

@@ -38,7 +38,9 @@ class Weighting:
         sd: Doubles,
     ) -> None:
         if not len(curves):
-            raise ValueError("there are no data points: every mapping is excluded, or none is given")
+            raise ValueError(
+                "there are no data points: every mapping is excluded, or none is given"
+            )
         self._loss = settings.loss_function
         self._measured = ~np.isnan(y)
         sizes = np.bincount(curve[self._measured], minlength=len(curves))

@@ -1,6 +1,6 @@
 """Judges a model fit: point by point, curve by curve, and pooled by kind of data."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import KW_ONLY, InitVar, dataclass
 from typing import Any, Self
 
@@ -63,8 +63,15 @@ class FitMetrics:
     def __post_init__(self, evaluation: Evaluation | None) -> None:
         ours = isinstance(self.problem, OptimizationProblem | TableProblem)
         source: Source = self.problem if ours else SbmlsimProblem(self.problem)
-        individual = source.evaluate(self.parameter_set) if evaluation is None else evaluation
         other = self.population_parameter_set
+        for given in [self.parameter_set] if other is None else [self.parameter_set, other]:
+            if not hasattr(given, "sid"):
+                raise TypeError(
+                    f"a parameter set must be a ParameterSet, not {type(given).__name__}"
+                )
+        if not isinstance(evaluation, Mapping | None):
+            raise TypeError("evaluation must be the result of residuals(..., complete_data=True)")
+        individual = source.evaluate(self.parameter_set) if evaluation is None else evaluation
         alone = other is None or other is self.parameter_set
         population = individual if alone else source.evaluate(other)
         self._k = source.n_parameters
@@ -144,7 +151,9 @@ class FitMetrics:
         training = self._points_of(MappingKind.TRAINING)
         if not np.isfinite(self._points.ipred[training]).all():
             return float("inf")
-        return 0.5 * sse(self._points.iwres[training])
+        iwres = self._points.iwres[training]
+        total = sse(iwres)
+        return total / 2 if total < float("inf") else 2 * sse(iwres / 2)  # half may still fit
 
     def report(self) -> str:
         """The summaries and the curves as text, each number to five significant digits."""

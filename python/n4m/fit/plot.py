@@ -1,6 +1,6 @@
 """Diagnostic plots of a `FitMetrics`, coloured by kind. Needs the extra n4m-stats[plot].
 
-Each function draws on the axes given, or on a new figure, and returns them as an array.
+Each function draws on the array of axes given, or on a new figure, and returns the axes.
 """
 
 import math
@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from pandas.api.types import is_list_like
 
+from n4m.stats._convert import to_floats
 from n4m.stats._drawing import (
     AS_TEXT,
     GUIDE,
@@ -35,7 +36,8 @@ def _by_kind(points: pd.DataFrame) -> Colouring:
     return Colouring(pd.Index(names).get_indexer(pd.Index(points["kind"])), names)
 
 
-def _panels(ax: Any, count: int, columns: int, size: tuple[float, float]) -> NDArray[Any]:
+def _panels(ax: Any, count: int, columns: int, size: tuple[float, float]) -> tuple[Any, list[Any]]:
+    """The axes to return, and the same as a flat list."""
     if ax is None:
         rows = math.ceil(count / columns)
         figsize = size[0] * columns, size[1] * rows
@@ -44,41 +46,42 @@ def _panels(ax: Any, count: int, columns: int, size: tuple[float, float]) -> NDA
         )
         for unused in ax.flat[count:]:
             unused.set_visible(False)
-    panels = np.asarray(ax, object)
-    if panels.size < count:
-        raise ValueError(f"ax has {panels.size} axes, but this plot needs {count}")
-    return panels
+    panels = list(np.ravel(ax))
+    if len(panels) < count:
+        raise ValueError(f"ax has {len(panels)} axes, but this plot needs {count}")
+    return ax, panels
 
 
-def goodness_of_fit(metrics: FitMetrics, ax: Any = None, *, log: bool = False) -> NDArray[Any]:
+def goodness_of_fit(metrics: FitMetrics, ax: Any = None, *, log: bool = False) -> Any:
     """Four panels: DV against PRED and IPRED with twofold lines, and IWRES against x and IPRED.
 
     `log` puts DV and the predictions on log axes.
     """
-    points, panels = metrics.datapoints_df(), _panels(ax, 4, 2, (4.4, 4.2))
+    points = metrics.datapoints_df()
+    ax, panels = _panels(ax, 4, 2, (4.4, 4.2))
     pairs = ("PRED", "DV"), ("IPRED", "DV"), ("x", "IWRES"), ("IPRED", "IWRES")
-    for panel, (x, y) in zip(panels.flat, pairs, strict=False):
-        values = (points[name].to_numpy(np.float64) for name in (x, y))
+    for panel, (x, y) in zip(panels, pairs, strict=False):
+        values = (to_floats(points[name], name) for name in (x, y))
         logs = log and x != "x", log and y == "DV"
         draw_points(panel, next(values), next(values), _by_kind(points), (x, y), logs, x == "PRED")
         if y == "DV":
             draw_identity(panel, folds=(0.5, 2))
         else:
             panel.axhline(0, **GUIDE)
-    return panels
+    return ax
 
 
-def curves(
-    metrics: FitMetrics, ax: Any = None, *, mappings: Any = None, log: bool = False
-) -> NDArray[Any]:
+def curves(metrics: FitMetrics, ax: Any = None, *, mappings: Any = None, log: bool = False) -> Any:
     """A panel for each curve: DV as dots, IPRED as a line, and PRED dashed where it differs.
 
-    `mappings` chooses curves by name, or by (experiment, name). `log` puts DV on a log axis.
+    `mappings` chooses curves by name or by (experiment, name), one or a list. `log` puts DV on a log axis.
     """
     points = metrics.datapoints_df()
     groups = list(points.groupby(["experiment", "mapping"], sort=False, dropna=False))
     if mappings is not None:
-        wanted = [mappings] if isinstance(mappings, str) else list(mappings)
+        wanted = (
+            list(mappings) if is_list_like(mappings) and type(mappings) is not tuple else [mappings]
+        )
         groups = [(key, rows) for key, rows in groups if key in wanted or key[1] in wanted]
         for name in wanted:
             if not any(name in (key, key[1]) for key, _ in groups):
@@ -87,15 +90,15 @@ def curves(
         raise ValueError(
             f"there are {len(groups)} curves; choose from 1 to {_MOST_PANELS} with mappings="
         )
-    panels = _panels(ax, len(groups), min(len(groups), 4), (3.1, 2.5))
-    for panel, (key, rows) in zip(panels.flat, groups, strict=False):
+    ax, panels = _panels(ax, len(groups), min(len(groups), 4), (3.1, 2.5))
+    for panel, (key, rows) in zip(panels, groups, strict=False):
         _draw_curve(panel, rows.sort_values("x", kind="stable"), log)
         kind = rows["kind"].iloc[0]
         title = ": ".join(map(shown, key)) + ("" if kind == "training" else f" ({kind})")
         panel.set_xlabel("x")
         panel.set_title(title, loc="left", fontsize="small", **AS_TEXT)
-    panels.flat[0].legend(fontsize="small")
-    return panels
+    panels[0].legend(fontsize="small")
+    return ax
 
 
 def _draw_curve(ax: Any, rows: pd.DataFrame, log: bool) -> None:
@@ -107,7 +110,7 @@ def _draw_curve(ax: Any, rows: pd.DataFrame, log: bool) -> None:
     }
     if not rows["PRED"].equals(rows["IPRED"]):
         styles["PRED"] = {"color": "0.4", "linestyle": "--", "linewidth": 1}
-    x, y = rows["x"].to_numpy(np.float64), rows[list(styles)].to_numpy().T
+    x, y = to_floats(rows["x"], "x"), rows[list(styles)].to_numpy().T
     drawn = drawable(ax, np.tile(x, len(y)), y.ravel(), (False, log)).reshape(y.shape)
     for (name, style), values in zip(styles.items(), np.where(drawn, y, np.nan), strict=True):
         ax.plot(x, values, label=name, **style)

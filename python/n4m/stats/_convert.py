@@ -70,7 +70,7 @@ def _values_and_mask(x: Any, name: str) -> tuple[NDArray[Any], NDArray[np.bool_]
     if is_instance(x, "numpy.ma", "MaskedArray"):
         return np.asarray(x.data), np.ma.getmaskarray(x)
     if is_instance(x, "polars", "Series") and x.dtype.is_integer():
-        if x.dtype == sys.modules["polars"].Int128:  # which NumPy lacks
+        if "128" in str(x.dtype):  # which NumPy lacks
             return np.array(x.to_list(), dtype=object), None
         return x.fill_null(0).to_numpy(), x.is_null().to_numpy()
     if is_instance(x, "pyarrow", "Array", "ChunkedArray"):
@@ -128,7 +128,11 @@ def _exactly(values: NDArray[Any], name: str) -> Doubles:
 
 
 def _item(item: Any, name: str, index: tuple[int, ...]) -> float:
-    if item is None or item is np.ma.masked or item is getattr(sys.modules.get("pandas"), "NA", None):
+    if (
+        item is None
+        or item is np.ma.masked
+        or item is getattr(sys.modules.get("pandas"), "NA", None)
+    ):
         return math.nan
     if isinstance(item, np.timedelta64) or not isinstance(
         item, numbers.Real | decimal.Decimal | np.bool_
@@ -139,7 +143,7 @@ def _item(item: Any, name: str, index: tuple[int, ...]) -> float:
         double = float(item)
     except OverflowError:
         raise _would_round(name, "a number beyond 2^1024", index) from None
-    if isinstance(item, numbers.Integral) and double != int(item):
+    if 2**53 <= abs(double) < math.inf and item == int(item) != double:
         raise _would_round(name, item, index)
     return double
 

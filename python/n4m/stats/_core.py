@@ -152,7 +152,9 @@ class Rows(NamedTuple):
         def cut(array: Any) -> Any:
             if array is None:
                 return None
-            return array[rows] if column is None or array.shape[1] == 1 else array[rows, column, None]
+            return (
+                array[rows] if column is None or array.shape[1] == 1 else array[rows, column, None]
+            )
 
         return Rows._make(map(cut, self))
 

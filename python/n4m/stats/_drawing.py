@@ -37,8 +37,11 @@ class Colouring(NamedTuple):
 
     @classmethod
     def of(cls, groups: Any) -> "Colouring":
-        known = isinstance(groups, pd.Series | pd.Categorical)
-        values = groups if known else np.asarray(groups, object if isinstance(groups, list) else None)
+        values = groups
+        if isinstance(groups, list | tuple):
+            values = np.fromiter(groups, object)
+        elif not isinstance(groups, pd.Series | pd.Categorical):
+            values = np.asarray(groups).reshape(len(groups))
         codes, keys = pd.factorize(values, sort=True)
         labels = [*map(shown, keys), *["NA"] * bool((codes < 0).any())]
         return cls(np.where(codes < 0, len(keys), codes), labels, name_of(groups, "") or None)

@@ -58,8 +58,7 @@ def score_frame(
     if is_instance(data, "pandas", "DataFrame"):  # whose other columns may repeat a name
         data = data[_columns_for(query, data.columns)]
     elif is_instance(data, "pyarrow", "Table", "RecordBatch"):
-        chosen = data.select(_columns_for(query, data.column_names))
-        data = nw.Implementation.PYARROW.to_native_namespace().table(chosen)
+        data = _plain_table(data.select(_columns_for(query, data.column_names)))
     frame = nw.from_native(data, pass_through=True)
     if not isinstance(frame, nw.DataFrame | nw.LazyFrame):
         raise N4mError(
@@ -72,6 +71,27 @@ def score_frame(
         return query.scores(frame.select(needed).collect()).lazy().to_native()
     _columns_for(query, frame.columns)
     return query.scores(frame).to_native()
+
+
+def _plain_table(data: Any) -> Any:
+    """Arrow cannot take rows from the string views that Polars hands it."""
+    import pyarrow as pa
+
+    def plain(kind: Any) -> Any:
+        is_view = pa.types.is_string_view(getattr(kind, "value_type", kind))
+        return pa.large_string() if is_view else kind
+
+    table = pa.table(data)
+    for i, field in enumerate(table.schema):
+        if (kind := plain(field.type)) != field.type:
+            chunks = [_as_text(chunk, kind) for chunk in table.column(i).chunks]
+            table = table.set_column(i, field.name, pa.chunked_array(chunks, kind))
+    return table
+
+
+def _as_text(chunk: Any, kind: Any) -> Any:
+    is_coded = hasattr(chunk, "dictionary")
+    return chunk.dictionary.cast(kind).take(chunk.indices) if is_coded else chunk.cast(kind)
 
 
 def _check_is_name(name: object, role: str) -> None:

@@ -25,21 +25,33 @@ def given(y_true: Any, y_pred: Any, weights: Any = None, reference: Any = None) 
 
 
 def check_labels(arguments: Arguments) -> None:
-    labelled = [(name, x) for name, x in arguments.items() if is_pandas(x)]
-    for name, x in labelled[1:]:
-        first_name, first = labelled[0]
-        if len(x) == len(first) and not x.index.equals(first.index):
+    indexed = [(name, x.index) for name, x in arguments.items() if is_pandas(x)]
+    for name, index in indexed[1:]:
+        first_name, first = indexed[0]
+        if len(index) == len(first) and not (index.equals(first) or _same_labels(index, first)):
             raise N4mError(
                 f"{first_name} and {name} have different indexes. To pair rows by position, pass "
                 f"{name}.to_numpy(); to pair them by label, {name}.loc[{first_name}.index]"
             )
-        if x.ndim == first.ndim == 2 and any(
-            a != b and a in x.columns for a, b in zip(first.columns, x.columns, strict=False)
-        ):
+    tables = [(name, names) for name, x in arguments.items() if (names := _column_names(x))]
+    for name, names in tables[1:]:
+        first_name, first = tables[0]
+        if any(a != b and a in names for a, b in zip(first, names, strict=False)):
             raise N4mError(
                 f"{first_name} and {name} have their columns in different orders. To pair them by "
-                f"position, pass {name}.to_numpy(); by label, {name}[{first_name}.columns]"
+                f"position, pass numpy.asarray({name}); by label, select them in the same order"
             )
+
+
+def _same_labels(index: Any, other: Any) -> bool:
+    return bool(index.dtype != other.dtype and index.astype(object).equals(other.astype(object)))
+
+
+def _column_names(x: Any) -> list[Any]:
+    if is_instance(x, "pyarrow", "Table", "RecordBatch"):
+        return list(x.column_names)
+    is_frame = is_instance(x, "pandas", "DataFrame") or is_instance(x, "polars", "DataFrame")
+    return list(x.columns) if is_frame else []
 
 
 def check_shapes(shapes: Mapping[str, tuple[int, ...]]) -> bool:
@@ -66,7 +78,9 @@ def to_rows(arguments: Arguments) -> tuple[Rows, bool]:
     check_labels(arguments)
     arrays = {name: to_floats(x, name) for name, x in arguments.items()}
     per_column = check_shapes({name: array.shape for name, array in arrays.items()})
-    return Rows(**{name: a if a.ndim == 2 else a[:, None] for name, a in arrays.items()}), per_column
+    return Rows(
+        **{name: a if a.ndim == 2 else a[:, None] for name, a in arrays.items()}
+    ), per_column
 
 
 def _sliceable_shape(x: Any) -> tuple[int, ...] | None:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ._core import Groups
+from ._errors import DTYPE_MISMATCH, N4mError
 
 Codes = NDArray[np.intp]
 
@@ -42,7 +43,13 @@ def _a_row_of_each(codes: Codes, size: int) -> Codes:
 
 
 def _factorized(values: Any) -> tuple[Codes, int]:
-    codes, distinct = pd.factorize(values, sort=True)
+    try:
+        codes, distinct = pd.factorize(values, sort=True)
+    except (TypeError, ValueError, NotImplementedError) as error:
+        raise N4mError(
+            f"by has keys that cannot be hashed or ordered ({error}); convert them to text",
+            DTYPE_MISMATCH,
+        ) from None
     return _with_missing_last(codes, len(distinct))
 
 
@@ -53,7 +60,9 @@ def _with_missing_last(codes: Codes, size: int) -> tuple[Codes, int]:
 
 def _ranked(column: nw.Series[Any]) -> tuple[Codes, int]:
     if column.implementation.is_pandas():
-        return _factorized(column.to_native())
+        native = column.to_native()
+        is_float = native.dtype.kind == "f"  # whose NaN and NA may be two things
+        return _factorized(native.to_numpy(np.float64, na_value=np.nan) if is_float else native)
     if column.null_count():
         codes, size = np.full(len(column), -1), 0
         if len(present := column.drop_nulls()):

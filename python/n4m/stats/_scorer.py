@@ -32,7 +32,9 @@ def n4m_score(
     y_true: Any, y_pred: Any, *, metric: str, sample_weight: Any = None, **options: Any
 ) -> float:
     """The metric, or its distance from the ideal. Pickled searches refer to this by name."""
-    values = np.ravel(score(y_true, y_pred, metrics=metric, weights=sample_weight, **options)[metric])
+    values = np.ravel(
+        score(y_true, y_pred, metrics=metric, weights=sample_weight, **options)[metric]
+    )
     if len(values) > 1:
         raise N4mError(
             f"a scorer gives one number, but y has {len(values)} columns, perhaps in different "

@@ -70,7 +70,9 @@ def predicted_vs_observed(
     draw_identity(ax)
     names = {"r2": "R²", "q2": "Q²"}
     lines = [f"{names.get(x, x.upper())} = {value:.4g}" for x, value in data.scores.items()]
-    lines += [f"n = {data.scores.n:,}"] + [f"{data.scores.n_omitted:,} omitted"] * bool(data.scores.n_omitted)
+    lines += [f"n = {data.scores.n:,}"] + [f"{data.scores.n_omitted:,} omitted"] * bool(
+        data.scores.n_omitted
+    )
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8}
     ax.text(0.04, 0.96, "\n".join(lines), transform=ax.transAxes, va="top", bbox=box)
     return ax

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._core import Floats
 from .numbers import NumberReader, looks_like_number
-from .text import quoted
+from .text import ENCODING_HINT, is_misdecoded, quoted
 
 CHUNK_ROWS = 1 << 14
 
@@ -26,6 +26,13 @@ class Chunk(Protocol):
 
 def place(chunk: Chunk, row: int, name: str) -> str:
     return f"{chunk.unit} {chunk.lines[row]}, column {quoted(name)}"
+
+
+def check_decoded(chunk: Chunk, name: str, cells: Sequence[str]) -> None:
+    for cell in dict.fromkeys(cells):
+        if not cell.isascii() and is_misdecoded(cell):
+            where = place(chunk, cells.index(cell), name)
+            raise ValueError(f"{where}: {quoted(cell)} is not UTF-8 text; {ENCODING_HINT}")
 
 
 class TextChunk:

@@ -46,7 +46,9 @@ def _query(arguments: argparse.Namespace) -> TableQuery:
         if name in arguments.by:
             raise ValueError(f"--by {name!r} is also a column to be scored; group by another")
     predictions, by = (tuple(dict.fromkeys(names)) for names in (arguments.pred, arguments.by))
-    return TableQuery(arguments.true, predictions, by, arguments.weights, arguments.reference, options)
+    return TableQuery(
+        arguments.true, predictions, by, arguments.weights, arguments.reference, options
+    )
 
 
 def _read(arguments: argparse.Namespace, query: TableQuery, scoring: Scoring) -> list[str]:
@@ -60,15 +62,18 @@ def _read(arguments: argparse.Namespace, query: TableQuery, scoring: Scoring) ->
         for chunk in chunks:
             if nonmem:
                 dropped, rule = non_observations(chunk)
-                left_out[f"that are no observations ({rule}; --all-rows keeps them)"] += dropped.sum()
+                left_out[f"that are no observations ({rule}; --all-rows keeps them)"] += (
+                    dropped.sum()
+                )
                 chunk = chunk.where(~dropped)
-            for condition in conditions:
+            for text, condition in zip(arguments.where, conditions, strict=True):
                 kept = condition.holds(chunk)
-                left_out["that fail --where"] += (~kept).sum()
+                left_out[f"that fail --where {text!r}"] += (~kept).sum()
                 chunk = chunk.where(kept)
             if len(chunk.lines):
                 scoring.add(chunk)
-    notes = [f"left out {count} rows {why}" for why, count in left_out.items() if count]
+    # That a condition left out nothing may show a typing error.
+    notes = [f"left out {n} rows {why}" for why, n in left_out.items() if n or "--where" in why]
     if not scoring.n_rows:
         raise ValueError(f"there are no rows to score: {'; '.join(notes) or 'only a header'}")
     return notes

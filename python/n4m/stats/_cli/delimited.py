@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from .chunks import Chunk
 from .header import SEARCHED_ROWS, Wanted
-from .numbers import NumberReader
+from .numbers import NumberReader, looks_like_number
 from .rows import NumberedRow, RowSorter
 
 MAX_LINE_LENGTH = 1_000_000
@@ -24,10 +24,11 @@ def chunks(text: TextIO, wanted: Wanted, decimal: str | None) -> Iterator[Chunk]
         head.append(line)
         size += len(line)
     start, separator = _find_header(head, wanted)
+    head[start] = _uncommented(head[start])
 
-    reader = NumberReader("," if separator == ";" else ".", decimal)
+    reader = NumberReader("," if separator == ";" else ".", decimal, may_group=separator != ",")
     titles = (_row_at(head, i, separator) for i in range(start))
-    sorter = RowSorter(wanted, titles, reader, "line", packed=separator == " ")
+    sorter = RowSorter(wanted, titles, reader, separator)
     yield from sorter.chunks(_numbered_rows(itertools.chain(head[start:], lines), separator, start))
     reader.finish()
 
@@ -36,10 +37,12 @@ def _lines(text: TextIO) -> Iterator[str]:
     for number in itertools.count(1):
         line = text.readline(MAX_LINE_LENGTH + 1)
         if len(line) > MAX_LINE_LENGTH:
-            raise ValueError(f"line {number} is too long: the limit is {MAX_LINE_LENGTH:,} characters")
+            raise ValueError(
+                f"line {number} is too long: the limit is {MAX_LINE_LENGTH:,} characters"
+            )
         if not line:
             return
-        yield line
+        yield line.removeprefix("\ufeff")  # each of several joined files may have one
 
 
 def _split(lines: Iterable[str], separator: str, strict: bool) -> Any:
@@ -53,35 +56,46 @@ def _numbered_rows(lines: Iterable[str], separator: str, before: int) -> Iterato
     rows, line = _split(lines, separator, strict=True), before + 1
     try:
         for row in rows:
+            if before + rows.line_num > line and _has_swallowed_rows(row, separator):
+                raise csv.Error("it encloses lines that look like data")
             yield line, row
             line = before + rows.line_num + 1
     except csv.Error as error:
-        raise ValueError(f"line {line} has a quote that is not closed properly ({error})") from None
+        raise ValueError(f"line {line} has a stray or unclosed quote ({error})") from None
+
+
+def _has_swallowed_rows(row: list[str], separator: str) -> bool:
+    inner_lines = (line for cell in row for line in cell.split("\n")[1:])
+    return any(sum(map(looks_like_number, line.split(separator))) > 1 for line in inner_lines)
+
+
+def _uncommented(line: str) -> str:
+    """NumPy writes a header as a comment."""
+    return line.removeprefix("# ")
 
 
 def _row_at(head: list[str], start: int, separator: str) -> list[str]:
     try:
-        return next(_split(head[start : start + _MOST_HEADER_LINES], separator, strict=False), [])
+        lines = [_uncommented(head[start]), *head[start + 1 : start + _MOST_HEADER_LINES]]
+        return next(_split(lines, separator, strict=False), [])
     except csv.Error:
         return []
 
 
 def _find_header(head: list[str], wanted: Wanted) -> tuple[int, str]:
-    """A title such as "DV against IPRED" holds the names too, but no row like it follows."""
-    candidates = []
-    for separator in _SEPARATORS:
-        for start in range(len(head)):
-            if not (places := wanted.places_in(header := _row_at(head, start, separator))):
-                continue
-            later = (_row_at(head, i, separator) for i in range(start + 1, len(head)))
-            width = max(each[0] for each in places.values()) + 1
-            is_followed = any(len(row) >= width for row in itertools.islice(filter(None, later), 9))
-            if is_followed and separator != " " and len(header) > 1:
-                return start, separator
-            candidates.append((not is_followed, separator == " ", start, separator))
-            break
-    if not candidates:
-        raise wanted.not_found(
-            _row_at(head, start, separator) for start in range(len(head)) for separator in _SEPARATORS
-        )
-    return min(candidates)[2:]
+    """A title such as "DV against IPRED" holds the names too, but another header comes before any
+    data does."""
+    found: dict[str, int] = {}  # for each separator that splits the candidate, its truth column
+    start = 0
+    for i in range(len(head)):
+        rows = {separator: _row_at(head, i, separator) for separator in _SEPARATORS}
+        if headers := {s: places for s, row in rows.items() if (places := wanted.places_in(row))}:
+            start, found = i, {s: places[wanted.required[0]][0] for s, places in headers.items()}
+        elif found:
+            for separator, truth in found.items():
+                cell = "".join(rows[separator][truth : truth + 1]).strip()
+                if looks_like_number(cell) or cell.startswith(("<", ">")) or cell in ("NA", "."):
+                    return start, separator
+    if not found:
+        raise wanted.not_found(_row_at(head, i, s) for i in range(len(head)) for s in _SEPARATORS)
+    return start, next(iter(found))

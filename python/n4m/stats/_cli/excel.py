@@ -8,49 +8,71 @@ from typing import Any, BinaryIO
 from .._errors import import_extra
 from .chunks import Chunk
 from .header import SEARCHED_ROWS, Wanted
-from .numbers import NumberReader, Typed
+from .numbers import NumberReader
 from .rows import RowSorter
-from .text import folded, quoted
+from .text import Typed, folded, quoted, typed
 
 
-def chunks(file: BinaryIO, wanted: Wanted, decimal: str | None, name: str | None) -> Iterator[Chunk]:
+def chunks(
+    file: BinaryIO, wanted: Wanted, decimal: str | None, name: str | None
+) -> Iterator[Chunk]:
     openpyxl = import_extra("openpyxl", "excel")
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we do not read
     try:
         sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
+        formulas = openpyxl.load_workbook(file, read_only=True)
     except Exception as error:  # a damaged workbook can raise nearly anything
         raise _unreadable(error) from None
     chosen = [sheet for sheet in sheets if name is None or folded(sheet.title) == folded(name)]
     if not chosen:
-        raise ValueError(f"no sheet is named {quoted(name or '')}; the sheets are {_titles(sheets)}")
+        raise ValueError(
+            f"no sheet is named {quoted(name or '')}; the sheets are {_titles(sheets)}"
+        )
 
-    heads = {sheet: list(itertools.islice(_rows(sheet), SEARCHED_ROWS)) for sheet in chosen}
+    heads = {
+        sheet: list(itertools.islice(_rows(sheet, formulas), SEARCHED_ROWS)) for sheet in chosen
+    }
     fitting = [sheet for sheet in chosen if any(map(wanted.places_in, heads[sheet]))]
     if not fitting:
         raise wanted.not_found(itertools.chain(*heads.values()))
     if len(fitting) > 1:
-        raise ValueError(f"the sheets {_titles(fitting)} all have these columns; choose with --sheet")
+        raise ValueError(
+            f"the sheets {_titles(fitting)} all have these columns; choose with --sheet"
+        )
     titles = list(itertools.takewhile(lambda row: not wanted.places_in(row), heads[fitting[0]]))
 
     reader = NumberReader(".", decimal)
-    rows = itertools.islice(enumerate(_rows(fitting[0]), 1), len(titles), None)
-    yield from RowSorter(wanted, titles, reader, "row").chunks(rows)
+    rows = itertools.islice(enumerate(_rows(fitting[0], formulas), 1), len(titles), None)
+    yield from RowSorter(wanted, titles, reader).chunks(rows)
     reader.finish()
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some writers declare too small a range, which would drop rows
+def _rows(sheet: Any, formulas: Any) -> Iterator[list[str]]:
+    """A formula that was never calculated reads as empty, so those are looked up in `formulas`."""
+    twin = formulas[sheet.title]
+    for each in (sheet, twin):
+        each.reset_dimensions()  # some writers declare too small a range, which would drop rows
+    written = enumerate(twin.iter_rows(values_only=True))
     try:
-        for row in sheet.iter_rows(values_only=True):
-            yield [_cell(value) for value in row]
+        for number, cells in enumerate(sheet.iter_rows()):
+            row = [_text(cell) for cell in cells]
+            if blank := [i for i, cell in enumerate(cells) if _could_be_formula(cell)]:
+                sources = next(values for n, values in written if n == number)
+                for i in blank:
+                    row[i] = str(sources[i] or "")
+            yield row
     except Exception as error:
         raise _unreadable(error) from None
 
 
-def _cell(value: object) -> str:
-    if type(value) in (int, float):
-        return Typed(value)
-    return "" if value is None else str(value)
+def _could_be_formula(cell: Any) -> bool:
+    return cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
+
+
+def _text(cell: Any) -> str:
+    if type(cell.value) is int and set(cell.number_format) == {"0"}:  # 7, shown as 007
+        return Typed(str(cell.value).zfill(len(cell.number_format)))
+    return cell.value if isinstance(cell.value, str) else typed(cell.value)
 
 
 def _titles(sheets: list[Any]) -> str:

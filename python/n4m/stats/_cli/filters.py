@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .chunks import Chunk
+from .chunks import Chunk, check_decoded
 from .numbers import looks_like_number
 from .text import folded, is_missing
 
 NONMEM_COLUMNS = ("MDV", "EVID", "AMT")
 
+_BOOLEANS = ("true", "false")
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISON = re.compile(
     r"""\s*(?P<column>[^=<>!]*[^=<>!\s])\s*(?P<operator>[=!<>]=|[=<>])\s*
@@ -37,7 +38,7 @@ class Condition(NamedTuple):
             )
         value: float | str | None = match["text"]
         if word := match["word"]:
-            is_number = _NUMBER.fullmatch(word) and not (word.isdigit() and int(word) >= 2**53)
+            is_number = _NUMBER.fullmatch(word) and not _is_long_id(word)
             value = float(word) if is_number else None if is_missing(word) else word
         if match["operator"] in _ORDERINGS and not isinstance(value, float):
             raise ValueError(f"--where {text!r} needs a number after {match['operator']}")
@@ -48,14 +49,27 @@ class Condition(NamedTuple):
             return np.asarray(_ORDERINGS[self.operator](chunk.numbers(self.column), self.value))
         cells = chunk.text(self.column)
         if isinstance(self.value, float):  # text is unequal to any number, not an error
-            numeric = {cell for cell in set(cells) if looks_like_number(cell)}
+            numeric = {
+                cell for cell in set(cells) if looks_like_number(cell) and not _is_long_id(cell)
+            }
             equal = np.array([cell in numeric for cell in cells], bool)
             equal[equal] = chunk.where(equal).numbers(self.column) == self.value
         elif self.value is None:
             equal = np.array([is_missing(cell) for cell in cells], bool)
         else:
-            equal = np.array([cell.strip() == self.value for cell in cells], bool)
+            if not self.value.isascii():
+                check_decoded(chunk, self.column, cells)
+            value = self.value
+            alike = (
+                {value.upper(), value.lower(), value.title()} if folded(value) in _BOOLEANS else ()
+            )
+            equal = np.array([cell.strip() in (value, *alike) for cell in cells], bool)
         return ~equal if self.operator == "!=" else equal
+
+
+def _is_long_id(text: str) -> bool:
+    """A double could not tell it from its neighbours, so it is compared as text."""
+    return text.strip().isdigit() and len(text.strip()) > 15
 
 
 def is_nonmem(truth: str) -> bool:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .chunks import Chunk, place
-from .text import ENCODING_HINT, is_misdecoded, is_missing, quoted
+from .chunks import Chunk, check_decoded
+from .text import is_missing
 
 
 class Labels:
@@ -20,11 +20,9 @@ class Labels:
 
     def codes(self, chunk: Chunk) -> NDArray[np.int32]:
         cells = chunk.text(self._column)
+        check_decoded(chunk, self._column, cells)
         of_cell = {}
         for cell in dict.fromkeys(cells):
-            if not cell.isascii() and is_misdecoded(cell):
-                where = place(chunk, cells.index(cell), self._column)
-                raise ValueError(f"{where}: {quoted(cell)} is not UTF-8 text; {ENCODING_HINT}")
             label = None if is_missing(cell) else cell.strip()
             of_cell[cell] = self._codes.setdefault(label, len(self._codes))
         return np.fromiter(map(of_cell.__getitem__, cells), np.int32, len(cells))

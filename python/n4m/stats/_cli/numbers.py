@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from .._core import Doubles
-from .text import is_missing, quoted
+from .text import Typed, is_missing, quoted
 
 _NAMES = {".": "point", ",": "comma"}
 _OTHER = {".": ",", ",": "."}
@@ -20,11 +20,8 @@ _NUMBER = re.compile(
     re.ASCII,
 )
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+_BELOW_A_THOUSAND = re.compile(r"\s*[+-]?[1-9]\d\d\s*", re.ASCII)
 _NOT_PLAIN = {mark: re.compile(rf"[^0-9eE+\- {mark}]") for mark in ("", ".", ",")}
-
-
-class Typed(str):
-    """The text of a cell that its file holds as a number, so no decimal mark is in question."""
 
 
 def looks_like_number(cell: str) -> bool:
@@ -43,16 +40,16 @@ def _match(cell: str) -> re.Match[str] | None:
 class NumberReader:
     """A file has one decimal mark, which its first telling number settles.
 
-    1.234 and 1,234 tell nothing. With the mark that is `usual` for the kind of file they are
-    decimals; with the other, some telling number must agree, or they could be read two ways.
+    1.234 and 1,234 tell nothing. If no number tells, they are decimals with the mark that is
+    `usual` for the kind of file; but not beside a number like 987, where `may_group` allows that
+    they count thousands.
     """
 
-    def __init__(self, usual: str, declared: str | None) -> None:
-        self._usual = usual
-        self._declared = declared
+    def __init__(self, usual: str, declared: str | None, may_group: bool = True) -> None:
+        self._usual, self._declared, self._may_group = usual, declared, may_group
         self._mark = declared
         self._witness = "--decimal"
-        self._doubt: ValueError | None = None
+        self._doubts: dict[str, ValueError] = {}  # the first for each mark
 
     def read(self, cells: Sequence[str], place: Callable[[int], str]) -> Doubles:
         """NaN for a missing cell. `place(i)` says where cell i is."""
@@ -69,30 +66,45 @@ class NumberReader:
         values = np.empty(len(cells))
         for i, cell in enumerate(cells):
             values[i] = self._read_cell(cell, place, i)
+        if not self._mark and self._may_group and any(map(_BELOW_A_THOUSAND.fullmatch, cells)):
+            untyped = (cell.strip() for cell in cells if type(cell) is not Typed)
+            if any(map(_EITHER_WAY.fullmatch, untyped)):
+                self._usual = ""
         return values
 
     def finish(self) -> None:
-        if self._doubt:
-            raise self._doubt
+        for mark, doubt in self._doubts.items():
+            if mark != (self._mark or self._usual):
+                raise doubt
 
     def _read_cell(self, raw: str, place: Callable[[int], str], i: int) -> float:
-        if type(raw) is Typed:
-            return float(raw)
         cell = raw.strip()
         if not (match := _match(cell)):
-            if is_missing(cell):
+            if is_missing(cell.upper()) or cell.lower() == "nan":
                 return math.nan
+            if cell.startswith("="):
+                raise ValueError(
+                    f"{place(i)}: the formula {quoted(cell)} has no value; open and save the file "
+                    "in a spreadsheet program"
+                )
             raise ValueError(
                 f"{place(i)}: {quoted(cell)} is not a number; correct it, leave the row out with "
                 "--where, or empty the cell and use --omit-missing"
             )
+        if type(raw) is Typed:
+            return float(cell)
         whole, mark, fraction = match["whole"], match["mark"], match["fraction"] or ""
         if match["group"]:
             whole = whole.replace(match["group"], "")
         if _EITHER_WAY.fullmatch(match[0]):
             if self._declared and mark != self._declared:
                 return float(whole + fraction)
-            self._note_untelling(mark, cell, place(i))
+            if mark not in self._doubts:
+                self._doubts[mark] = ValueError(
+                    f"{place(i)}: {quoted(cell)} is ambiguous: its {_NAMES[mark]} could be a decimal "
+                    "mark or a thousands separator; name the decimal mark with --decimal . or "
+                    "--decimal ,"
+                )
         elif (told := mark or _OTHER.get(match["group"])) and told != self._mark:
             self._note_telling(told, cell, place(i))
         exponent = match["exponent"] or match["bare"]
@@ -101,25 +113,10 @@ class NumberReader:
             raise ValueError(f"{place(i)}: a double cannot hold the integer {quoted(cell)} exactly")
         return value
 
-    def _note_untelling(self, mark: str, cell: str, place: str) -> None:
-        if mark == self._mark:
-            return
-        doubt = ValueError(
-            f"{place}: {quoted(cell)} is ambiguous: its {_NAMES[mark]} could be a decimal mark or a "
-            "thousands separator; name the decimal mark with --decimal . or --decimal ,"
-        )
-        if self._mark:
-            raise doubt
-        if mark == self._usual:
-            self._note_telling(mark, cell, place)
-        self._doubt = self._doubt or (None if self._mark else doubt)
-
     def _note_telling(self, mark: str, cell: str, place: str) -> None:
-        if self._mark and mark != self._mark:
+        if self._mark:
             raise ValueError(
                 f"{place}: {quoted(cell)} needs a decimal {_NAMES[mark]}, but {self._witness} has a "
                 f"decimal {_NAMES[self._mark]}; a file must keep to one decimal mark"
             )
-        if self._doubt and mark == self._usual:
-            raise self._doubt
-        self._mark, self._witness, self._doubt = mark, f"{quoted(cell)} ({place})", None
+        self._mark, self._witness = mark, f"{quoted(cell)} ({place})"

@@ -12,7 +12,7 @@ from .._errors import N4mError, import_extra
 from .chunks import CHUNK_ROWS, Chunk, place
 from .header import Wanted
 from .numbers import NumberReader
-from .text import quoted
+from .text import quoted, typed
 
 
 def chunks(file: BinaryIO, wanted: Wanted, decimal: str | None) -> Iterator[Chunk]:
@@ -49,12 +49,13 @@ class _ArrowChunk:
         return name in self._columns
 
     def text(self, name: str) -> Sequence[str]:
-        return ["" if value is None else str(value) for value in self._columns[name].to_pylist()]
+        return [typed(value) for value in self._columns[name].to_pylist()]
 
     def numbers(self, name: str) -> Floats:
         column = self._columns[name]
         if "string" in str(column.type):
-            return self._reader.read(self.text(name), lambda row: place(self, row, name))
+            cells = [cell or "" for cell in column.to_pylist()]
+            return self._reader.read(cells, lambda row: place(self, row, name))
         try:
             return to_floats(column, f"column {quoted(name)}")
         except N4mError as error:

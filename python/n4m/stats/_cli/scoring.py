@@ -28,15 +28,21 @@ class Scoring:
 
     def add(self, chunk: Chunk) -> None:
         columns: dict[Any, Any] = {
-            name: self._labels[name].codes(chunk) if name in self._labels else chunk.numbers(str(name))
+            name: self._labels[name].codes(chunk)
+            if name in self._labels
+            else chunk.numbers(str(name))
             for name in self._query.columns()
         }
         self._waiting.append(pd.DataFrame(columns, index=chunk.lines))
         self._unit = chunk.unit
         self._n_waiting += len(chunk.lines)
         self.n_rows += len(chunk.lines)
-        groups = max([len(self._sums.states) if self._sums else 0, *map(len, self._labels.values())])
-        if not self._keep_rows and self._n_waiting >= max(_BATCH_ROWS, _BATCH_ROWS_PER_GROUP * groups):
+        groups = max(
+            [len(self._sums.states) if self._sums else 0, *map(len, self._labels.values())]
+        )
+        if not self._keep_rows and self._n_waiting >= max(
+            _BATCH_ROWS, _BATCH_ROWS_PER_GROUP * groups
+        ):
             self._reduce()
 
     def table(self) -> pd.DataFrame:
@@ -45,7 +51,9 @@ class Scoring:
         else:
             table = self._query.finished(self._reduce() if self._waiting else self._sums)
         labelled = self._labelled(table.to_native())
-        return labelled.sort_values(list(self._query.by), kind="stable") if self._labels else labelled
+        return (
+            labelled.sort_values(list(self._query.by), kind="stable") if self._labels else labelled
+        )
 
     def rows(self) -> pd.DataFrame:
         """All of them, if they were kept."""
@@ -67,7 +75,9 @@ class Scoring:
         self._waiting = [pd.concat(self._waiting)]
         lines = np.asarray(self._waiting[0].index)
         try:
-            return function(nw.from_native(self._waiting[0].reset_index(drop=True), eager_only=True))
+            return function(
+                nw.from_native(self._waiting[0].reset_index(drop=True), eager_only=True)
+            )
         except N4mError as error:
             if error.row is None:
                 raise

@@ -1,9 +1,11 @@
 """Opens the file, tells its format by its first bytes, and shows how far it is read."""
 
 import argparse
+import bz2
 import contextlib
 import gzip
 import io
+import lzma
 import os
 import sys
 import zlib
@@ -16,6 +18,11 @@ from .chunks import Chunk
 from .header import Wanted
 from .text import ENCODING_HINT
 
+_COMPRESSIONS: dict[bytes, Any] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
 _WORTH_A_BAR = 50_000_000  # bytes
 
 
@@ -27,18 +34,21 @@ def read_chunks(arguments: argparse.Namespace, wanted: Wanted) -> Generator[Chun
                 for chunk in _chunks(file, arguments, wanted):
                     yield chunk
                     show_progress(chunk)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise ValueError(f"the gzip file is cut short or damaged ({error})") from None
+        except (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
+            raise ValueError(f"the compressed file is cut short or damaged ({error})") from None
         except UnicodeError as error:
             raise ValueError(f"the text cannot be decoded ({error}); {ENCODING_HINT}") from None
 
 
 def _chunks(file: Any, arguments: argparse.Namespace, wanted: Wanted) -> Iterator[Chunk]:
-    if file.peek(2).startswith(b"\x1f\x8b"):
-        file = gzip.GzipFile(fileobj=file)
+    for magic, decompressed in _COMPRESSIONS.items():
+        if file.peek(8).startswith(magic):
+            file = decompressed(file)
     start = file.peek(8)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("this is an old .xls or a protected workbook; save it as plain .xlsx or CSV")
+        raise ValueError(
+            "this is an old .xls or a protected workbook; save it as plain .xlsx or CSV"
+        )
     if start.startswith(b"PAR1\x15"):
         return parquet.chunks(_seekable(file), wanted, arguments.decimal)
     if start.startswith(b"PK\x03\x04"):
@@ -49,7 +59,7 @@ def _chunks(file: Any, arguments: argparse.Namespace, wanted: Wanted) -> Iterato
 
 
 def _seekable(file: Any) -> Any:
-    in_place = file.seekable() and not isinstance(file, gzip.GzipFile)
+    in_place = isinstance(file, io.BufferedReader) and file.seekable()
     return file if in_place else io.BytesIO(file.read())
 
 
@@ -66,5 +76,7 @@ def _progress(file: Any) -> Iterator[Callable[[Chunk], object]]:
     if tqdm is None:
         yield lambda _: None
         return
-    with tqdm(total=size or None, unit="B" if size else " rows", unit_scale=True, leave=False) as bar:
+    with tqdm(
+        total=size or None, unit="B" if size else " rows", unit_scale=True, leave=False
+    ) as bar:
         yield lambda chunk: bar.update(max(0, file.tell() - bar.n) if size else len(chunk.lines))

@@ -1,8 +1,9 @@
 """How text from a file is compared, and how it is shown."""
 
+import datetime
 import unicodedata
 
-_MISSING = frozenset(("", ".", "na", "nan"))
+_MISSING = frozenset(("", ".", "NA"))
 
 ENCODING_HINT = (
     "name the file's encoding, as in --encoding cp1252, or --encoding utf-16 for Excel's "
@@ -10,8 +11,22 @@ ENCODING_HINT = (
 )
 
 
+class Typed(str):
+    """The text of a value that its file stores with a type, so nothing about it is in doubt."""
+
+
+def typed(value: object) -> str:
+    """As a spreadsheet shows it."""
+    if value is None or value != value:
+        return ""
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        value = value.date()
+    return Typed(str(value).upper() if isinstance(value, bool) else value)
+
+
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
+    """Exactly so, since Na and nan can be labels."""
+    return cell.strip() in _MISSING and type(cell) is not Typed
 
 
 def folded(name: str) -> str:

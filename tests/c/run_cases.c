@@ -1,0 +1,167 @@
+/* Runs the suite's cases (see suite/case.py) through the C interface: a line in, a line out.
+ * With an argument, it calls from a hostile floating-point environment, and checks that it stays.
+ */
+#include <fenv.h>
+#include <inttypes.h>
+
+#include "check.h"
+
+static n4m_context_t *ctx;
+
+static int64_t read_count(void) {
+    int64_t count;
+    CHECK(scanf("%" SCNd64, &count) == 1);
+    return count;
+}
+
+/* Each array is exactly as long as its data, so that a sanitizer sees a read beyond it. */
+static double *read_doubles(int64_t *n) {
+    int64_t count = read_count();
+    double *x = count ? malloc((size_t)count * sizeof *x) : NULL;
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t bits;
+        CHECK(scanf("%" SCNx64, &bits) == 1);
+        memcpy(x + i, &bits, sizeof bits);
+    }
+    if (n) *n = count;
+    return x;
+}
+
+static int32_t *read_ints(int64_t *n) {
+    *n = read_count();
+    int32_t *x = *n ? malloc((size_t)*n * sizeof *x) : NULL;
+    for (int64_t i = 0; i < *n; i++) x[i] = (int32_t)read_count();
+    return x;
+}
+
+static void print_field(const char *name, const double *values, int64_t count) {
+    printf(" %s", name);
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        printf("%c%016" PRIx64, i ? ',' : '=', bits);
+    }
+}
+
+static void print_and_destroy(n4m_stats_result_t *result) {
+    const char *name;
+    for (int32_t i = 0; (name = n4m_stats_result_field(result, i)) != NULL; i++)
+        print_field(name, n4m_stats_result_values(result, name), n4m_stats_result_size(result));
+    n4m_stats_result_destroy(result);
+}
+
+static unsigned char bytes[N4M_STATS_ACCUMULATOR_MAX_BYTES];
+
+static n4m_status_t merge_piece(n4m_stats_accumulator_t *total, const n4m_stats_config_t *config,
+                                n4m_stats_input_t input, int64_t start, int64_t stop) {
+    n4m_stats_array_t *arrays[] = {&input.y_true, &input.y_pred, &input.weights, &input.reference};
+    for (int i = 0; i < 4; i++)
+        if (arrays[i]->data) arrays[i]->data = (const double *)arrays[i]->data + start;
+    input.n_rows = stop - start;
+    n4m_stats_accumulator_t *piece, *copy;
+    size_t size;
+    OK(n4m_stats_accumulator_create(ctx, config, &piece));
+    n4m_status_t status = n4m_stats_accumulator_update(ctx, piece, &input);
+    if (status == N4M_OK) {
+        OK(n4m_stats_accumulator_to_bytes(ctx, piece, bytes, sizeof bytes, &size));
+        OK(n4m_stats_accumulator_from_bytes(ctx, bytes, size, &copy));
+        status = n4m_stats_accumulator_merge(ctx, total, copy);
+        n4m_stats_accumulator_destroy(copy);
+    }
+    n4m_stats_accumulator_destroy(piece);
+    return status;
+}
+
+static n4m_status_t accumulate(const n4m_stats_config_t *config, n4m_stats_input_t input,
+                               const int32_t *cuts, int64_t n_cuts, int64_t doublings) {
+    n4m_stats_accumulator_t *total = NULL;
+    n4m_stats_result_t *result;
+    n4m_status_t status = n4m_stats_accumulator_create(ctx, config, &total);
+    for (int64_t i = n_cuts; i >= 0 && !status; i--)
+        status = merge_piece(total, config, input, i ? cuts[i - 1] : 0,
+                             i < n_cuts ? cuts[i] : input.n_rows);
+    for (; doublings > 0 && !status; doublings--)
+        status = n4m_stats_accumulator_merge(ctx, total, total);
+    if (!status) status = n4m_stats_accumulator_result(ctx, total, &result);
+    if (!status) {
+        size_t size;
+        print_and_destroy(result);
+        OK(n4m_stats_accumulator_to_bytes(ctx, total, bytes, sizeof bytes, &size));
+        printf(" bytes=");
+        for (size_t i = 0; i < size; i++) printf("%02x", bytes[i]);
+    }
+    n4m_stats_accumulator_destroy(total);
+    return status;
+}
+
+static void run_case(const char *call, const char *metrics) {
+    int64_t k = read_count(), omit = read_count(), doublings = read_count(), n, n_cuts, n_codes;
+    int32_t *cuts = read_ints(&n_cuts);
+    double *y = read_doubles(&n), *p = read_doubles(NULL);
+    double *w = read_doubles(NULL), *r = read_doubles(NULL);
+    int32_t *codes = read_ints(&n_codes);
+
+    n4m_stats_input_t input = n4m_stats_pairs(y, p, n);
+    input.weights = n4m_stats_doubles(w);
+    input.reference = n4m_stats_doubles(r);
+    input.groups = codes;
+    for (int64_t i = 0; i < n_codes; i++)
+        if (codes[i] >= input.n_groups) input.n_groups = codes[i] + 1;
+    n4m_stats_config_t *config;
+    OK(n4m_stats_config_create(ctx, &config));
+    OK(n4m_stats_config_set_metrics(ctx, config, metrics));
+    OK(n4m_stats_config_set_nan_policy(ctx, config, (int32_t)omit));
+    if (k >= 0) OK(n4m_stats_config_set_k(ctx, config, k));
+
+    n4m_status_t status;
+    if (strcmp(call, "libn4m") == 0) {
+        const char *names[] = {"rmse", "mae", "r2", "r2_exponent"};
+        double out[4];
+        status = n4m_stats_regression_scores(ctx, y, p, n, out);
+        for (int i = 0; i < 4 && !status; i++) print_field(names[i], out + i, 1);
+    } else if (strcmp(call, "accumulate") == 0) {
+        status = accumulate(config, input, cuts, n_cuts, doublings);
+    } else {
+        n4m_stats_result_t *result;
+        status = n4m_stats_score(ctx, config, &input, &result);
+        if (!status) print_and_destroy(result);
+    }
+    if (status) printf("status=%d row=%" PRId64, (int)status, n4m_stats_last_error_row(ctx));
+    putchar('\n');
+    n4m_stats_config_destroy(config);
+    void *owned[] = {cuts, y, p, w, r, codes};
+    for (int i = 0; i < 6; i++) free(owned[i]);
+}
+
+/* Flush-to-zero and, on x86, traps too. Returns the control bits as they then are. */
+static uint64_t control_register(int set) {
+#if defined(__x86_64__)
+    if (set) __builtin_ia32_ldmxcsr((__builtin_ia32_stmxcsr() | 0x8040) & ~0x1F80u);
+    return __builtin_ia32_stmxcsr();
+#elif defined(__aarch64__)
+    uint64_t bits;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(bits));
+    if (set) __asm__ volatile("msr fpcr, %0" : : "r"(bits |= 1 << 24));
+    return bits;
+#else
+    return (uint64_t)(set * 0);
+#endif
+}
+
+int main(int argc, char **argv) {
+    const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    char call[16], metrics[512];
+    (void)argv;
+    OK(n4m_context_create(&ctx));
+    for (int i = 0; scanf("%15s %511s", call, metrics) == 2; i++) {
+        if (argc > 1) CHECK(fesetround(modes[i % 3]) == 0);
+        feclearexcept(FE_ALL_EXCEPT);
+        const int mode = fegetround();
+        const uint64_t control = control_register(argc > 1);
+        run_case(call, metrics);
+        CHECK(!fetestexcept(FE_ALL_EXCEPT) && fegetround() == mode &&
+              control_register(0) == control);
+    }
+    n4m_context_destroy(ctx);
+    return 0;
+}

@@ -1,0 +1,163 @@
+/* Fails the Nth allocation or thread start, for every N. A call must give the right result or a
+ * clean status, and leave no memory behind. Link with --wrap for each function wrapped here. */
+#define _GNU_SOURCE
+#include <pthread.h>
+#include <sched.h>
+
+#include "check.h"
+
+void *__real_malloc(size_t size);
+void __real_free(void *memory);
+int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int __real_pthread_attr_init(pthread_attr_t *);
+int __real_pthread_attr_setstacksize(pthread_attr_t *, size_t);
+
+static long countdown, live_blocks, threads_started;
+#define ADD(counter, amount) __atomic_add_fetch(&counter, amount, __ATOMIC_SEQ_CST)
+#define FAILS_NOW (ADD(countdown, -1) == 0)
+
+void *__wrap_malloc(size_t size) {
+    return FAILS_NOW ? NULL : (ADD(live_blocks, 1), __real_malloc(size));
+}
+void __wrap_free(void *memory) { ADD(live_blocks, -(memory != NULL)), __real_free(memory); }
+int __wrap_pthread_attr_init(pthread_attr_t *a) { return FAILS_NOW || __real_pthread_attr_init(a); }
+int __wrap_pthread_attr_setstacksize(pthread_attr_t *a, size_t size) {
+    return FAILS_NOW || __real_pthread_attr_setstacksize(a, size);
+}
+int __wrap_pthread_create(pthread_t *t, const pthread_attr_t *a, void *(*run)(void *), void *job) {
+    return FAILS_NOW || (ADD(threads_started, 1), __real_pthread_create(t, a, run, job));
+}
+
+static int cpus = 4; /* so that several threads start on any machine */
+int __wrap_sched_getaffinity(pid_t process, size_t size, cpu_set_t *set) {
+    memset(set, 0, size);
+    for (int i = 0; i < cpus; i++) CPU_SET((size_t)i, set);
+    return (int)process;
+}
+
+enum { ROWS = 800000 };
+static n4m_context_t *ctx;
+static n4m_stats_config_t *config;
+static n4m_stats_input_t input;
+static n4m_stats_result_t *expected;
+
+static void *const UNTOUCHED = &input;
+
+static n4m_status_t checked(n4m_status_t status, n4m_stats_result_t *result) {
+    CHECK(status == N4M_OK ? same_result(result, expected) : result == UNTOUCHED);
+    if (status == N4M_OK) n4m_stats_result_destroy(result);
+    return status;
+}
+
+static n4m_status_t score(void) {
+    n4m_stats_result_t *result = UNTOUCHED;
+    n4m_status_t status = n4m_stats_score(ctx, config, &input, &result);
+    return checked(status, result);
+}
+
+static n4m_status_t regression_scores(void) {
+    double out[4];
+    OK(n4m_stats_regression_scores(ctx, input.y_true.data, input.y_pred.data, ROWS, out));
+    CHECK(memcmp(out, n4m_stats_result_values(expected, "rmse"), 3 * sizeof *out) == 0);
+    return N4M_OK;
+}
+
+/* Each step is tried again if it fails, which shows that the failure changed nothing. */
+#define TWICE(call) CHECK((call) == N4M_OK || (call) == N4M_OK)
+
+static n4m_status_t every_constructor(void) {
+    static unsigned char bytes[N4M_STATS_ACCUMULATOR_MAX_BYTES];
+    n4m_context_t *other;
+    n4m_stats_config_t *made, *clone;
+    n4m_stats_accumulator_t *a, *b;
+    n4m_stats_result_t *result = UNTOUCHED;
+    size_t size;
+    TWICE(n4m_context_create(&other));
+    TWICE(n4m_stats_config_create(ctx, &made));
+    TWICE(n4m_stats_config_clone(ctx, made, &clone));
+    TWICE(n4m_stats_accumulator_create(ctx, clone, &a));
+    TWICE(n4m_stats_accumulator_update(ctx, a, &input));
+    OK(n4m_stats_accumulator_to_bytes(ctx, a, bytes, sizeof bytes, &size));
+    TWICE(n4m_stats_accumulator_from_bytes(ctx, bytes, size, &b));
+    n4m_status_t status = n4m_stats_accumulator_result(ctx, b, &result);
+    n4m_stats_accumulator_destroy(a);
+    n4m_stats_accumulator_destroy(b);
+    n4m_stats_config_destroy(made);
+    n4m_stats_config_destroy(clone);
+    n4m_context_destroy(other);
+    return checked(status, result);
+}
+
+static void fail_every_step(n4m_status_t (*scenario)(void)) {
+    countdown = threads_started = 0;
+    OK(n4m_context_set_num_threads(ctx, 1));
+    OK(n4m_stats_score(ctx, config, &input, &expected));
+    CHECK(threads_started == 0);
+    OK(n4m_context_set_num_threads(ctx, 0));
+    const long before = live_blocks;
+    for (long n = 1; countdown <= 0; n++) {
+        countdown = n;
+        n4m_status_t status = scenario();
+        CHECK(status == N4M_OK || (status == N4M_ERR_OUT_OF_MEMORY && countdown <= 0));
+        CHECK(live_blocks == before);
+    }
+    CHECK(threads_started > 0);
+    n4m_stats_result_destroy(expected);
+}
+
+static long threads_of_one_call(const char *omp_num_threads, int32_t limit, int64_t rows) {
+    n4m_context_t *fresh;
+    double out[4];
+    countdown = threads_started = 0;
+    CHECK(setenv("OMP_NUM_THREADS", omp_num_threads, 1) == 0);
+    OK(n4m_context_create(&fresh));
+    OK(n4m_context_set_num_threads(fresh, limit));
+    OK(n4m_stats_regression_scores(fresh, input.y_true.data, input.y_pred.data, rows, out));
+    n4m_context_destroy(fresh);
+    return 1 + threads_started;
+}
+
+static void test_thread_limits(void) {
+    CHECK(threads_of_one_call("", 0, ROWS) == 3);
+    CHECK(threads_of_one_call("", 0, 100000) == 1);
+    CHECK(threads_of_one_call("", 2, ROWS) == 2);
+    CHECK(threads_of_one_call("2,1", 99, ROWS) == 2);
+    cpus = 1;
+    CHECK(threads_of_one_call("99", 8, ROWS) == 1);
+    cpus = 4;
+}
+
+int main(void) {
+    static int32_t groups[ROWS];
+    double *x = numbers(2 * ROWS);
+    CHECK(unsetenv("OMP_NUM_THREADS") == 0);
+    OK(n4m_context_create(&ctx));
+    OK(n4m_stats_config_create(ctx, &config));
+    input = n4m_stats_pairs(x, x + ROWS, ROWS);
+    test_thread_limits();
+    fail_every_step(score);
+    fail_every_step(regression_scores);
+    fail_every_step(every_constructor);
+
+    input.n_rows = ROWS / 2; /* threads share the rows of two columns */
+    input.n_columns = 2;
+    input.y_true.column_stride = input.y_pred.column_stride = 8 * ROWS / 2;
+    fail_every_step(score);
+
+    input.n_rows = 40000; /* and now the groups, with order statistics */
+    input.groups = groups;
+    input.n_groups = 9;
+    for (int i = 0; i < ROWS; i++) groups[i] = i % 9;
+    OK(n4m_stats_config_set_metrics(ctx, config, "r2,median_ae"));
+    fail_every_step(score);
+
+    n4m_stats_result_t *result; /* a fault that only the last thread meets */
+    countdown = 0;
+    input = n4m_stats_pairs(x, x + ROWS, ROWS);
+    x[ROWS - 1] *= 1e308 * 10;
+    REFUSED(n4m_stats_score(ctx, config, &input, &result), INVALID_ARGUMENT, "row 799999");
+    n4m_stats_config_destroy(config);
+    n4m_context_destroy(ctx);
+    free(x);
+    return 0;
+}

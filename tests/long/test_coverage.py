@@ -1,0 +1,47 @@
+"""Branch coverage of csrc/, from the suite on each kernel and the C tests."""
+
+import json
+
+from suite import builds
+from suite.catalogue import FAMILIES
+from suite.toolchains import core, program, run
+from suite.verdict import C_FAMILIES
+from test_accumulator import IMPOSSIBLE, LATER, encoded, sealed
+
+
+def test_branch_coverage(tmp_path, capsys):
+    objects = core("coverage")
+    for stale in objects[0].parent.glob("*.gcda"):
+        stale.unlink()
+    cases = [case for family in C_FAMILIES for case in FAMILIES[family]()]
+    for kernel in builds.KERNELS:
+        builds.in_program(cases, program("coverage", "run_cases"), kernel)
+    for name in ("test_interface", "test_layouts", "test_faults"):
+        run(*program("coverage", name))
+    states = [encoded(*state) for state in [*IMPOSSIBLE.values(), *LATER]]
+    states += [sealed(states[5][:size]) for size in range(1, len(states[5]))]
+    for i, state in enumerate(states):
+        (tmp_path / str(i)).write_bytes(state)
+    run(*program("coverage", "decode_files"), *tmp_path.iterdir())
+
+    # A line that is compiled several times counts by its best copy: the others have constants.
+    lines = {}
+    for report in run(
+        "gcov", "--branch-probabilities", "--json-format", "--stdout", *objects
+    ).splitlines():
+        for file in json.loads(report)["files"]:
+            for line in file["lines"]:
+                if "/csrc/" in file["file"] and line["branches"]:
+                    taken = [branch["count"] > 0 for branch in line["branches"]]
+                    lines.setdefault(f"{file['file']}:{line['line_number']}", []).append(taken)
+    best = {
+        place: max(copies, key=lambda taken: sum(taken) / len(taken))
+        for place, copies in lines.items()
+    }
+    taken, total = sum(map(sum, best.values())), sum(map(len, best.values()))
+    with capsys.disabled():
+        print(
+            *(f"\n{place}: {sum(x)} of {len(x)}" for place, x in sorted(best.items()) if not all(x))
+        )
+        print(f"{taken} of {total} branches taken: {taken / total:.1%}")
+    assert taken / total > 0.96

@@ -1,0 +1,80 @@
+"""Shows that the suite can fail: each of these breaks of the core must be noticed."""
+
+import functools
+import shutil
+
+import pytest
+
+from suite import builds
+from suite.toolchains import CC, compile_objects, core, link
+from suite.verdict import C_FAMILIES, faults_of
+
+COMPILER = f"{CC} -O2 -std=c99 -ffp-contract=off"
+
+MUTANTS = {
+    "slices one bit wider": ("kernels/vector_slices.h", "SLICE_BITS 23", "SLICE_BITS 24"),
+    "runs twice as long": ("kernels/vector_slices.h", " RUN_VECTORS 128", " RUN_VECTORS 256"),
+    "longer weighted runs": ("kernels/vector_slices.h", "_RUN_VECTORS 64", "_RUN_VECTORS 512"),
+    "scale one bit larger": ("kernels/vector_body.h", "BIAS + 1 - (", "BIAS - ("),
+    "one more safe binade": ("kernels/vector_body.h", "SLICE_BITS + 52", "SLICE_BITS + 51"),
+    "fine weights unseen": ("kernels/vector_body.h", "hard |= too_fine(w, w_safe);", ""),
+    "tail of the sums lost": ("kernels/vector_body.h", "row < last;", "row + LANES <= last;"),
+    "tail of the scan lost": ("kernels/vector_body.h", "i + LANES < n ?", "i + 2 * LANES <= n ?"),
+    "last hard lane lost": ("kernels/vector_body.h", "hard[lane] != 0", "hard[lane] && lane"),
+    "carry of the bins lost": (
+        "kernels/portable.c",
+        "n4m_long_sum_add_wide(sum, carry, exponent);",
+        "",
+    ),
+    "ties to odd": ("exact/rounding.c", "bits % 2 == 1", "bits % 2 == 0"),
+    "ties away from zero": ("exact/rounding.c", "side == 0 && bits % 2 == 1", "side == 0"),
+    "no step down": ("exact/rounding.c", "if (bits == first)", "if (0)"),
+    "sticky digits ignored": (
+        "exact/dyadic.c",
+        "return (a.length > b.length) - (a.length < b.length);",
+        "return 0;",
+    ),
+    "carry of a product lost": (
+        "exact/dyadic.c",
+        "digit[i + b.length] = (uint32_t)carry;",
+        "digit[i + b.length] = 0;",
+    ),
+    "carry of an addition lost": ("exact/dyadic.c", "large.length + 1 - low", "large.length - low"),
+    "limbs never carried": ("exact/long_sum.c", "if (sum->load > LOAD_LIMIT)", "if (0)"),
+    "carry between limbs lost": (
+        "exact/long_sum.c",
+        "sum->limb[i + 1] += sum->limb[i] >> DIGIT_BITS;",
+        "",
+    ),
+    "top limb never grows": ("exact/long_sum.c", "top > DIGIT_MASK || top < -DIGIT_MASK", "0"),
+    "caller's rounding kept": (
+        "exact/float_env.c",
+        "    enter(&saved);",
+        "    enter(&saved), leave(&saved);",
+    ),
+    "domain open at a bound": ("abi/regression_scores.c", "e.most <= e.least", "e.most < e.least"),
+    "switch at 2^999 rounded": ("metrics/formulas.c", "(error, limit) < 0", "(error, limit) < -1"),
+    "equal ranks missed": ("sums/order.c", "not_above > rank + 1 ||", ""),
+}
+
+
+@pytest.mark.parametrize("name", MUTANTS)
+def test_the_suite_notices(name, tmp_path):
+    file, right, wrong = MUTANTS[name]
+    target = shutil.copytree(builds.ROOT / "csrc", tmp_path / "csrc") / file
+    assert target.read_text().count(right) == 1
+    target.write_text(target.read_text().replace(right, wrong))
+    changed = sorted(target.parent.glob("*.c")) if target.suffix == ".h" else [target]
+    objects = {
+        path.name: path for path in [*core("plain"), *compile_objects(COMPILER, changed, tmp_path)]
+    }
+    command = [link(COMPILER, "run_cases", objects.values(), tmp_path / "run"), "hostile"]
+
+    def is_noticed(kernel):
+        run = functools.partial(builds.in_program, command=command, kernel=kernel)
+        try:
+            return bool(faults_of(run, C_FAMILIES))
+        except AssertionError:  # it crashed, or refused its own bytes
+            return True
+
+    assert any(map(is_noticed, builds.KERNELS))

@@ -1,0 +1,87 @@
+"""Compiles the core and a C test in many ways, into build/toolchains."""
+
+import functools
+import os
+import shlex
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .builds import ROOT
+
+CC = os.environ.get("CC", "cc")
+SANITIZE = "-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+STRICT = "-std=c99 -pedantic -Wall -Wextra -Wshadow -Wconversion -Werror -ffp-contract=off"
+
+# name: (how to compile, what runs the result)
+TOOLCHAINS = {
+    "plain": (f"{CC} -O2 {STRICT}", ""),
+    "sanitized": (f"{CC} {SANITIZE} {STRICT}", ""),
+    "thread-sanitized": (f"gcc -g -O1 -fsanitize=thread {STRICT}", "setarch -R"),
+    "fuzzing": (f"clang {SANITIZE} -fsanitize=fuzzer-no-link -DN4M_NO_SIMD {STRICT}", ""),
+    "coverage": (f"gcc -O0 --coverage -fprofile-update=atomic {STRICT}", ""),
+    "gcc-O0": (f"gcc -O0 {STRICT}", ""),
+    "clang-O0": (f"clang -O0 {STRICT}", ""),
+    # Without our flags, as someone might who drops the sources into a project.
+    "gcc-native": ("gcc -O3 -march=native", ""),
+    "clang-native": ("clang -O3 -march=native", ""),
+    "bare": (f"gcc -O2 -DN4M_NO_SIMD -DN4M_NO_THREADS -DN4M_NO_INT128 {STRICT}", ""),
+    "aarch64": (f"aarch64-linux-gnu-gcc -O2 -static {STRICT}", "qemu-aarch64"),
+    "s390x": (f"s390x-linux-gnu-gcc -O2 -static {STRICT}", "qemu-s390x"),
+    "i686-x87": (f"i686-linux-gnu-gcc -O2 -static {STRICT}", "qemu-i386"),
+    "i686-sse2": (f"i686-linux-gnu-gcc -O2 -static -msse2 -mfpmath=sse {STRICT}", "qemu-i386"),
+    "mingw": (f"x86_64-w64-mingw32-gcc -O2 -DN4M_BUILDING_DLL {STRICT}", ""),
+}
+
+WRAPPED = "malloc free pthread_create pthread_attr_init pthread_attr_setstacksize sched_getaffinity"
+LINK_FLAGS = {
+    "test_faults": [f"-Wl,--wrap={name}" for name in WRAPPED.split()],
+    "fuzz_accumulator": ["-fsanitize=fuzzer"],
+}
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, f"{command}\n{done.stdout[-4000:]}\n{done.stderr[-4000:]}"
+    return done.stdout
+
+
+def compile_objects(compiler, sources, folder):
+    def compile_one(source):
+        target = Path(folder, f"{source.parent.name}_{source.stem}.o")
+        run(*shlex.split(compiler), f"-I{ROOT}/include", "-c", source, "-o", target)
+        return target
+
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(compile_one, sources))
+
+
+@functools.cache
+def core(toolchain):
+    folder = ROOT / "build/toolchains" / toolchain
+    return compile_objects(TOOLCHAINS[toolchain][0], sorted(ROOT.glob("csrc/*/*.c")), folder)
+
+
+def link(compiler, name, objects, target):
+    source, flags = ROOT / f"tests/c/{name}.c", LINK_FLAGS.get(name, [])
+    run(
+        *shlex.split(compiler),
+        f"-I{ROOT}/include",
+        source,
+        *objects,
+        *flags,
+        "-pthread",
+        "-lm",
+        "-o",
+        target,
+    )
+    return target
+
+
+@functools.cache
+def program(toolchain, name):
+    """The command that runs tests/c/NAME.c."""
+    compiler, runner = TOOLCHAINS[toolchain]
+    objects = core(toolchain)
+    return (*runner.split(), link(compiler, name, objects, objects[0].with_name(name)))

@@ -1,0 +1,22 @@
+"""Runs the tests that are written in JavaScript."""
+
+import os
+
+import pytest
+
+from suite.builds import ROOT, browser
+from suite.toolchains import run
+
+
+def test_package():
+    run("node", "--test", ROOT / "tests/js/package.test.js")
+
+
+@pytest.mark.parametrize("name", ["tarball", "page"])
+def test_in_chromium(name):
+    run(
+        "node",
+        "--test",
+        ROOT / f"tests/js/{name}.test.js",
+        env=os.environ | {"CHROMIUM": browser()},
+    )

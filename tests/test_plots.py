@@ -1,0 +1,107 @@
+"""What the plots draw."""
+
+import io
+
+import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.collections import PolyCollection
+
+from n4m.fit import FitMetrics
+from n4m.fit.plot import curves, goodness_of_fit
+from n4m.stats import N4mError
+from n4m.stats.plot import predicted_vs_observed, residual_qq, residuals
+
+matplotlib.use("agg")
+ALL = [predicted_vs_observed, residuals, residual_qq]
+Y, P = [1, 3, 5, 7], [2, 2, 6, 6]
+
+
+@pytest.fixture
+def ax():
+    yield plt.subplots()[1]
+    plt.close("all")
+
+
+def points(ax):
+    return ax.collections[0].get_offsets().tolist()
+
+
+def rendered(ax):
+    ax.figure.savefig(buffer := io.BytesIO(), format="png", dpi=30)
+    return buffer.getvalue()
+
+
+def test_predicted_against_observed_has_the_identity_and_the_scores(ax):
+    assert predicted_vs_observed(Y, P, ax) is ax
+    assert points(ax) == [[1, 2], [3, 2], [5, 6], [7, 6]]
+    assert tuple(ax.lines[0].get_xdata()) == tuple(ax.lines[0].get_ydata()) == ax.get_xlim()
+    assert "R² = 0.8" in ax.texts[0].get_text()
+
+
+def test_residuals_are_prediction_less_truth_of_the_rows_that_count(ax):
+    with pytest.raises(N4mError, match="row 1"):
+        residuals([1, None, 5], [2, 2, 3], ax)
+    residuals([1, None, 5, 9], [2, 2, 3, 9], ax, weights=[1, 1, 1, 0], nan_policy="omit")
+    assert points(ax) == [[2, 1], [3, -2]]
+
+
+def test_qq_pairs_sorted_residuals_with_normal_quantiles(ax):
+    drawn = points(residual_qq([0, 0], [5, -1], ax))
+    np.testing.assert_allclose(drawn, [[-0.6744897501960817, -1], [0.6744897501960817, 5]])
+
+
+@pytest.mark.parametrize("plot", ALL)
+def test_groups_get_colours_and_their_labels_stay_text(ax, plot):
+    plot(Y, P, ax, groups=["$\\bad$", "_hidden", None, "_hidden"])
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["$\\bad$", "_hidden", "NA"]
+    assert len(np.unique(ax.collections[0].get_facecolors(), axis=0)) == 3
+    assert rendered(ax)
+
+
+def test_log_axes_say_how_many_points_they_leave_out(ax):
+    predicted_vs_observed([0, 1, 2, 3], [1, -1, 2, 4], ax, log=True)
+    assert (ax.get_title("right"), ax.get_xscale()) == ("2 points ≤ 0 not shown", "log")
+    assert "n = 4" in ax.texts[0].get_text()
+
+
+@pytest.mark.parametrize("plot", [predicted_vs_observed, residuals])
+def test_a_million_points_are_a_density(ax, plot):
+    (cells,) = plot(*np.random.default_rng(0).normal(size=(2, 10**6)), ax).collections
+    assert isinstance(cells, PolyCollection)
+    assert cells.get_array().sum() == 10**6
+
+
+@pytest.mark.parametrize("plot", ALL)
+@pytest.mark.parametrize("y", [[1], [2, 2], [1e308, -1e308], [None]])
+def test_degenerate_data_draws(ax, plot, y):
+    assert rendered(plot(y, y[::-1], ax, nan_policy="omit"))
+
+
+TABLE = {"mapping": [1, 1, 2, 2], "kind": ["training"] * 2 + ["outlier"] * 2, "x": [2, 1, 1, 2]}
+METRICS = FitMetrics.from_frame(TABLE | {"DV": Y, "IPRED": [2, 2, 6, np.inf], "PRED": [4] * 4}, k=1)
+
+
+def test_goodness_of_fit(ax):
+    panels = goodness_of_fit(METRICS).ravel()
+    labels = [(panel.get_ylabel(), panel.get_xlabel()) for panel in panels]
+    assert labels == [("DV", "PRED"), ("DV", "IPRED"), ("IWRES", "x"), ("IWRES", "IPRED")]
+    assert [line.get_ydata()[1] / line.get_xdata()[1] for line in panels[0].lines] == [1, 0.5, 2]
+    assert points(panels[2]) == [[2, -1], [1, 1], [1, -1]]
+    assert panels[1].get_title("right") == "1 point out of range not shown"
+    with pytest.raises(ValueError, match="needs 4"):
+        goodness_of_fit(METRICS, ax)
+
+
+def test_curves(ax):
+    assert [panel.get_title("left") for panel in curves(METRICS).flat] == [
+        "data: 1",
+        "data: 2 (outlier)",
+    ]
+    assert curves(METRICS, ax, mappings=1) is ax
+    assert {line.get_label(): list(line.get_ydata()) for line in ax.lines} == {
+        "DV": [3, 1],
+        "IPRED": [2, 2],
+        "PRED": [4, 4],
+    }

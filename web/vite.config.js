@@ -1,0 +1,1 @@
+export default { base: "./", build: { outDir: "../build/page", emptyOutDir: true } };
