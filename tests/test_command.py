@@ -174,7 +174,7 @@ def test_where(run, conditions, total):
 
 
 @pytest.mark.parametrize(
-    "condition", ["t", "t==1 or t==2", "__import__('os').getcwd()==1", "t>one", "t=>1"]
+    "condition", ["t", "t==1 or t==2", "t==__import__('os').getpid()", "t>one", "t=>1"]
 )
 def test_where_takes_only_simple_comparisons(run, condition):
     assert "--where" in run(TYPED, "--where", condition, fails=True)

@@ -1,0 +1,48 @@
+// Races the package against plain JavaScript on a file of doubles, and prints JSON.
+import { readFileSync } from "node:fs";
+import { rSquared } from "simple-statistics";
+import { score } from "../wasm/src/index.js";
+
+const all = new Float64Array(new Uint8Array(readFileSync(process.argv[2])).buffer);
+const [truth, prediction] = [all.slice(0, all.length / 2), all.slice(all.length / 2)];
+const points = Array.from(truth, (y, i) => [prediction[i], y]);
+
+/** @type {(y: Float64Array, p: Float64Array) => number[]} */
+function byHand(y, p) {
+  const n = y.length;
+  let mean = 0, squares = 0, sizes = 0, spread = 0;
+  for (let i = 0; i < n; i++) mean += y[i];
+  mean /= n;
+  for (let i = 0; i < n; i++) {
+    const d = p[i] - y[i], deviation = y[i] - mean;
+    squares += d * d;
+    sizes += Math.abs(d);
+    spread += deviation * deviation;
+  }
+  return [Math.sqrt(squares / n), sizes / n, 1 - squares / spread];
+}
+
+function ours() {
+  const { rmse, mae, r2 } = score(truth, prediction);
+  return [rmse, mae, r2];
+}
+
+/** @param {() => unknown} call */
+function seconds(call) {
+  const start = performance.now();
+  call();
+  return (performance.now() - start) / 1000;
+}
+
+/** @param {() => number[]} theirs */
+function race(theirs) {
+  const rounds = Array.from({ length: 60 }, () => [seconds(ours), seconds(theirs)]);
+  return { rounds: rounds.slice(20), values: [ours(), theirs()] }; // once both are compiled
+}
+
+console.log(
+  JSON.stringify({
+    "a JavaScript loop": race(() => byHand(truth, prediction)),
+    "simple-statistics' rSquared": race(() => [rSquared(points, (x) => x)]),
+  }),
+);
