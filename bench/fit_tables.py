@@ -24,7 +24,10 @@ def measured(count: int) -> Any:
 
 
 def against_sbmlsim() -> list[tuple[float, float]]:
-    curves = {f"c{i}": ("training", 1.0, "parent", {"time": TIMES, "y": y}) for i, y in enumerate(measured(3000))}
+    curves = {
+        f"c{i}": ("training", 1.0, "parent", {"time": TIMES, "y": y})
+        for i, y in enumerate(measured(3000))
+    }
     problem = decay.decay_problem(curves)
     problem.initialize(options.FitSettings())
     x = problem.to_scale(decay.INDIVIDUAL.x(problem.pids))
@@ -43,7 +46,9 @@ def growth() -> list[tuple[float, ...]]:
 
     def points(count: int) -> pd.DataFrame:
         names = np.repeat([f"c{i}" for i in range(count)], len(TIMES))
-        return pd.DataFrame({"mapping": names, "DV": measured(count).ravel(), "IPRED": measured(count).ravel()})
+        return pd.DataFrame(
+            {"mapping": names, "DV": measured(count).ravel(), "IPRED": measured(count).ravel()}
+        )
 
     calls = [partial(table, points(count)) for count in (30_000, 3000)]
     return [tuple(map(seconds, calls)) for _ in range(9)]

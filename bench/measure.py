@@ -36,7 +36,9 @@ def race(
     """The two take turns, so that both meet the same noise. Returns the medians of our time, of
     theirs, and of the ratio within a round."""
     repeats = [math.ceil(_LEAST_SECONDS / min(seconds(f), seconds(f))) for f in (ours, theirs)]
-    return medians([(seconds(ours, repeats[0]), seconds(theirs, repeats[1])) for _ in range(rounds)])
+    return medians(
+        [(seconds(ours, repeats[0]), seconds(theirs, repeats[1])) for _ in range(rounds)]
+    )
 
 
 def medians(pairs: Sequence[Sequence[float]]) -> tuple[float, float, float]:

@@ -91,7 +91,13 @@ def hard() -> Iterator[Row]:
     ]:
         y, p = repeated(n, y, p)
         times = race(partial(ours, y, p), partial(peers.libn4m, *usual))
-        yield Row(f"10⁷ pairs, {work}", "libn4m on ordinary data", *times, target, ulps(ours(y, p), exact(y, p)))
+        yield Row(
+            f"10⁷ pairs, {work}",
+            "libn4m on ordinary data",
+            *times,
+            target,
+            ulps(ours(y, p), exact(y, p)),
+        )
     arrays = *ordinary(4 * 10**6), *repeated(4 * 10**6, RNG.random(PERIOD))
     yield against("4·10⁶ weighted pairs", "scikit-learn", peers.scikit_learn, (4, 2.5), *arrays)
 
@@ -118,7 +124,11 @@ def layouts() -> Iterator[Row]:
         "1% omitted": partial(one_thread, y, gaps, nan_policy="omit"),
     }.items():
         yield Row(f"10⁷ pairs, {work}", "our float64", *race(call, partial(ours, y, p)))
-    times = race(partial(one_thread, y, p, metrics="all"), lambda: (np.quantile(y, [0.25, 0.75]), np.median(np.abs(p - y))), 3)
+    times = race(
+        partial(one_thread, y, p, metrics="all"),
+        lambda: (np.quantile(y, [0.25, 0.75]), np.median(np.abs(p - y))),
+        3,
+    )
     yield Row('10⁷ pairs, metrics="all"', "NumPy's quartiles and median alone", *times)
     more = ordinary(10**8)
     yield Row("10⁸ pairs", "our 10⁷ pairs", *race(partial(ours, *more), partial(ours, y, p)))
@@ -130,17 +140,30 @@ def wasm() -> Iterator[Row]:
     results, right = json.loads(output("node", HERE / "wasm.js", BUILD / "pairs.f64")), exact(y, p)
     for (name, result), target in zip(results.items(), (0.33, 1.5), strict=True):
         errors = (ulps(values[::-1], right[::-1]) for values in result["values"])
-        yield Row("10⁶ pairs, WASM in Node", name, *medians(result["rounds"]), (target, target), *errors)
+        yield Row(
+            "10⁶ pairs, WASM in Node", name, *medians(result["rounds"]), (target, target), *errors
+        )
 
 
 def fit() -> Iterator[Row]:
-    times = json.loads(output(BUILD / "sbmlsim/bin/python", HERE / "fit_tables.py").splitlines()[-1])
+    times = json.loads(
+        output(BUILD / "sbmlsim/bin/python", HERE / "fit_tables.py").splitlines()[-1]
+    )
     yield Row("mappings_df, 3,000 curves", "sbmlsim", *medians(times["sbmlsim"]), (100, 100))
-    yield Row("mappings_df, 30,000 curves", "our 3,000 curves", *medians(times["growth"]), (1 / 13, 1 / 13))
+    yield Row(
+        "mappings_df, 30,000 curves",
+        "our 3,000 curves",
+        *medians(times["growth"]),
+        (1 / 13, 1 / 13),
+    )
 
 
 def output(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
-SECTIONS = {section.__name__: section for section in (large, small, hard, groups, layouts, wasm, fit)}
+SECTIONS = {
+    section.__name__: section for section in (large, small, hard, groups, layouts, wasm, fit)
+}

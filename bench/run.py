@@ -33,7 +33,14 @@ def is_missed(row: Row) -> bool:
 
 def line(row: Row) -> str:
     target = figure_of(target_of(row)) + " (missed)" * is_missed(row)
-    cells = row.work, row.peer, duration(row.ours), duration(row.theirs), figure_of(row.ratio), target
+    cells = (
+        row.work,
+        row.peer,
+        duration(row.ours),
+        duration(row.theirs),
+        figure_of(row.ratio),
+        target,
+    )
     return "| " + " | ".join([*cells, figure_of(row.our_ulps), figure_of(row.their_ulps)]) + " |"
 
 
@@ -46,7 +53,12 @@ def draw(rows: list[Row]) -> None:
     ax.plot([target_of(row) or np.nan for row in rows], places, "k|", markersize=11, label="target")
     ax.set_yticks(places, [f"{row.work}: {row.peer}" for row in rows], fontsize=8)
     ax.axvline(1, color="0.3", linewidth=0.8)
-    ax.set(xscale="log", xlabel="the peer's time over ours", ylim=(len(rows) - 0.5, -0.5), xlim=(0.2, None))
+    ax.set(
+        xscale="log",
+        xlabel="the peer's time over ours",
+        ylim=(len(rows) - 0.5, -0.5),
+        xlim=(0.2, None),
+    )
     ax.legend(loc="upper right")
     figure.savefig(BUILD / "speed.png", dpi=100)
 
@@ -58,15 +70,23 @@ def extra_memory() -> str:
         y = np.ones(10**power)
         before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         score(y, y[::-1], weights=y)
-        notes.append(f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before} kB at 10^{power}")
+        notes.append(
+            f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before} kB at 10^{power}"
+        )
     return f"Extra memory of a weighted call: {', '.join(notes)} pairs."
 
 
 def main() -> None:
     cpu = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(f"{len(cpu)} × {''.join(cpu[:1])}, the {kernel()} kernel, Python {platform.python_version()}.")
+    print(
+        f"{len(cpu)} × {''.join(cpu[:1])}, the {kernel()} kernel, Python {platform.python_version()}."
+    )
     print(extra_memory())
-    print("\n| Work | Peer | Ours | Theirs | Ratio | Target | Our ulps | Their ulps |\n" + "|---" * 8 + "|")
+    print(
+        "\n| Work | Peer | Ours | Theirs | Ratio | Target | Our ulps | Their ulps |\n"
+        + "|---" * 8
+        + "|"
+    )
     rows = []
     for name in sys.argv[1:] or SECTIONS:
         for row in SECTIONS[name]():

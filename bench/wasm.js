@@ -10,11 +10,15 @@ const points = Array.from(truth, (y, i) => [prediction[i], y]);
 /** @type {(y: Float64Array, p: Float64Array) => number[]} */
 function byHand(y, p) {
   const n = y.length;
-  let mean = 0, squares = 0, sizes = 0, spread = 0;
+  let mean = 0,
+    squares = 0,
+    sizes = 0,
+    spread = 0;
   for (let i = 0; i < n; i++) mean += y[i];
   mean /= n;
   for (let i = 0; i < n; i++) {
-    const d = p[i] - y[i], deviation = y[i] - mean;
+    const d = p[i] - y[i],
+      deviation = y[i] - mean;
     squares += d * d;
     sizes += Math.abs(d);
     spread += deviation * deviation;

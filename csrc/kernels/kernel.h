@@ -25,7 +25,7 @@ typedef struct {
     n4m_span span;
 } n4m_column;
 
-/* Finite truths, predictions and weights. Without weights, w.x is NULL. */
+/* At least one row of finite truths, predictions and weights. Without weights, w.x is NULL. */
 typedef struct {
     int n;
     n4m_column y, p, w;

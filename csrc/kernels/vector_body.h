@@ -21,14 +21,15 @@ INLINE vec broadcast(double x) { return x - (vec){0}; }
 
 #include "vector_slices.h"
 
-/* The vector at row i of n. Past the end it has zeros, which add nothing to any sum. */
-INLINE vec load(const double *x, int i, int n) {
+INLINE vec load(const double *x) {
     vec v;
-    if (__builtin_expect(i + LANES <= n, 1)) {
-        memcpy(&v, x + i, sizeof v);
-        return v;
-    }
-    return LOAD_FIRST(x + i, n - i);
+    memcpy(&v, x, sizeof v);
+    return v;
+}
+
+/* The vector at row i < n. Past the end it has zeros, which add nothing to any sum. */
+INLINE vec load_padded(const double *x, int i, int n) {
+    return i + LANES <= n ? load(x + i) : (vec)LOAD_FIRST(x + i, n - i);
 }
 
 /* Asks for the same row of the next block, so that memory works while we compute. */
@@ -40,11 +41,16 @@ static TARGET n4m_span scan(const double *x, int n) {
     /* As signed numbers, |x| - 1 + 2^63 orders as |x| does, but puts zero last. */
     const uint64_t offset = SIGN_BIT - 1;
     bits largest = {0}, smallest = largest + offset;
-    for (int i = 0; i < n; i += 2 * LANES) { /* two at once halve the wait for the last maximum */
-        bits a = (bits)load(x, i, n) & ~SIGN_BIT;
-        bits b = (bits)load(x, i + LANES < n ? i + LANES : i, n) & ~SIGN_BIT;
+    int i = 0;
+    for (; i + 2 * LANES <= n; i += 2 * LANES) { /* two at once halve the wait for each maximum */
+        bits a = (bits)load(x + i) & ~SIGN_BIT, b = (bits)load(x + i + LANES) & ~SIGN_BIT;
         largest = (bits)MAX_TOP(largest, MAX_TOP(a, b));
         smallest = (bits)MIN_TOP(smallest, MIN_TOP(a + offset, b + offset));
+    }
+    for (; i < n; i += LANES) {
+        bits a = (bits)load_padded(x, i, n) & ~SIGN_BIT;
+        largest = (bits)MAX_TOP(largest, a);
+        smallest = (bits)MIN_TOP(smallest, a + offset);
     }
     int64_t top = 0, bottom = INT64_MAX;
     for (int lane = 0; lane < LANES; lane++) {
@@ -64,8 +70,12 @@ static inline int shift_for(n4m_span span) {
 
 typedef struct {
     const double *y, *p, *w;
-    int n, shift, w_shift;
-} sliceable;
+    int n;
+} stretch;
+
+typedef struct {
+    int shift, w_shift;
+} scaling;
 
 /* Lane totals of w a, w |a| and w a b over one run. `weighted` and `square` (a = b without weights,
  * when each mixed product is taken once) are constants at every use, so these live in registers. */
@@ -113,37 +123,50 @@ INLINE void flush_products(n4m_long_sum *sum, const totals *t, int exponent, boo
         }
 }
 
-/* One pass over the rows [first, last). A target that is a constant NULL costs nothing. */
-INLINE void add_run(const sliceable *rows, int first, int last, n4m_targets to, bool weighted) {
-    const vec scale = broadcast(power_of_two(-rows->shift));
-    const vec w_scale = broadcast(power_of_two(-rows->w_shift));
+/* One pass over two stretches of whole vectors. A target that is a constant NULL costs nothing. */
+INLINE void add_run(const stretch run[2], scaling by, n4m_targets to, bool weighted) {
+    const vec scale = broadcast(power_of_two(-by.shift));
+    const vec w_scale = broadcast(power_of_two(-by.w_shift));
     totals truth = {0}, error = {0}, cross = {0};
-    for (int row = first; row < last; row += LANES) {
-        sliced y = cut(load(rows->y, row, last), scale);
-        sliced d = difference(cut(load(rows->p, row, last), scale), y);
-        sliced w = weighted ? cut(load(rows->w, row, last), w_scale) : y;
-        accumulate(&truth, w, y, y, weighted, !weighted);
-        accumulate(&error, w, d, d, weighted, !weighted);
-        accumulate(&cross, w, d, y, weighted, false);
-        prefetch(rows->y + row);
-        prefetch(rows->p + row);
-        if (weighted) prefetch(rows->w + row);
+    for (const stretch *rows = run; rows < run + 2; rows++) {
+        for (int i = 0; i < rows->n; i += LANES) {
+            sliced y = cut(load(rows->y + i), scale);
+            sliced d = difference(cut(load(rows->p + i), scale), y);
+            sliced w = weighted ? cut(load(rows->w + i), w_scale) : y;
+            accumulate(&truth, w, y, y, weighted, !weighted);
+            accumulate(&error, w, d, d, weighted, !weighted);
+            accumulate(&cross, w, d, y, weighted, false);
+            prefetch(rows->y + i);
+            prefetch(rows->p + i);
+            if (weighted) prefetch(rows->w + i);
+        }
     }
-    const int exponent = rows->shift + rows->w_shift;
+    const int exponent = by.shift + by.w_shift;
     flush_terms(to.y, truth.plain, exponent, weighted);
     flush_terms(to.d, error.plain, exponent, weighted);
     flush_terms(to.abs_d, error.absolute, exponent, weighted);
-    flush_products(to.yy, &truth, exponent + rows->shift, weighted, !weighted);
-    flush_products(to.dd, &error, exponent + rows->shift, weighted, !weighted);
-    flush_products(to.yd, &cross, exponent + rows->shift, weighted, false);
+    flush_products(to.yy, &truth, exponent + by.shift, weighted, !weighted);
+    flush_products(to.dd, &error, exponent + by.shift, weighted, !weighted);
+    flush_products(to.yd, &cross, exponent + by.shift, weighted, false);
 }
 
 /* Each pass takes as many sums as fit the registers. */
-INLINE void add_passes(const sliceable *rows, const n4m_targets *to, bool weighted) {
-    const int run = LANES * (weighted ? WEIGHTED_RUN_VECTORS : RUN_VECTORS);
-    for (int first = 0; first < rows->n; first += run) {
-        const int last = first + run < rows->n ? first + run : rows->n;
-#define PASS(...) add_run(rows, first, last, (n4m_targets){__VA_ARGS__}, weighted)
+INLINE void add_passes(stretch rows, scaling by, const n4m_targets *to, bool weighted) {
+    const int length = LANES * (weighted ? WEIGHTED_RUN_VECTORS : RUN_VECTORS);
+    for (int first = 0; first < rows.n; first += length) {
+        const int n = rows.n - first < length ? rows.n - first : length, whole = n - n % LANES;
+        /* Rows that fill no vector go in a padded copy, which keeps a test out of the loop. */
+        vec y, p, w;
+        if (whole < n) {
+            y = load_padded(rows.y, first + whole, rows.n);
+            p = load_padded(rows.p, first + whole, rows.n);
+            if (weighted) w = load_padded(rows.w, first + whole, rows.n);
+        }
+        const stretch run[2] = {
+            {rows.y + first, rows.p + first, weighted ? rows.w + first : NULL, whole},
+            {(double *)&y, (double *)&p, (double *)&w, whole < n ? LANES : 0},
+        };
+#define PASS(...) add_run(run, by, (n4m_targets){__VA_ARGS__}, weighted)
         if (REGISTERS >= 32 && !weighted && to->yy && to->dd) {
             PASS(.y = to->y, .yy = to->yy, .abs_d = to->abs_d, .dd = to->dd);
         } else {
@@ -155,11 +178,11 @@ INLINE void add_passes(const sliceable *rows, const n4m_targets *to, bool weight
     }
 }
 
-static TARGET void add_sliceable(const sliceable *rows, const n4m_targets *to) {
-    if (rows->w)
-        add_passes(rows, to, true);
+static TARGET void add_sliceable(stretch rows, scaling by, const n4m_targets *to) {
+    if (rows.w)
+        add_passes(rows, by, to, true);
     else
-        add_passes(rows, to, false);
+        add_passes(rows, by, to, false);
 }
 
 /* ---- Setting aside the rows that do not ---------------------------------------------------- */
@@ -181,18 +204,20 @@ INLINE ints too_fine(vec x, vec safe) {
 #define MAX_HARD_ROWS (BLOCK_ROWS / 4)
 
 /* Sums a copy of the rows in which the hard ones are zero, and those in integers. */
-static TARGET void add_mixed(const n4m_block *block, sliceable rows, const n4m_targets *to) {
-    const vec safe = broadcast(power_of_two(safe_field(rows.shift) - EXPONENT_BIAS));
-    const vec w_safe = broadcast(power_of_two(safe_field(rows.w_shift) - EXPONENT_BIAS));
+static TARGET void add_mixed(const n4m_block *block, stretch rows, scaling by,
+                             const n4m_targets *to) {
+    const vec safe = broadcast(power_of_two(safe_field(by.shift) - EXPONENT_BIAS));
+    const vec w_safe = broadcast(power_of_two(safe_field(by.w_shift) - EXPONENT_BIAS));
     vec easy_y[BLOCK_ROWS / LANES], easy_p[BLOCK_ROWS / LANES];
     double hard_y[MAX_HARD_ROWS + LANES], hard_p[MAX_HARD_ROWS + LANES],
         hard_w[MAX_HARD_ROWS + LANES];
-    int n_hard = 0;
-    for (int row = 0; row < rows.n && n_hard <= MAX_HARD_ROWS; row += LANES) {
-        vec y = load(rows.y, row, rows.n), p = load(rows.p, row, rows.n), w = broadcast(0);
+    int n_hard = 0, row = 0;
+    do {
+        vec y = load_padded(rows.y, row, rows.n), p = load_padded(rows.p, row, rows.n),
+            w = broadcast(0);
         ints hard = too_fine(y, safe) | too_fine(p, safe);
         if (rows.w) {
-            w = load(rows.w, row, rows.n);
+            w = load_padded(rows.w, row, rows.n);
             hard |= too_fine(w, w_safe);
         }
         prefetch(rows.y + row);
@@ -207,7 +232,7 @@ static TARGET void add_mixed(const n4m_block *block, sliceable rows, const n4m_t
             hard_w[n_hard] = w[lane];
             n_hard += hard[lane] != 0;
         }
-    }
+    } while ((row += LANES) < rows.n && n_hard <= MAX_HARD_ROWS);
     const n4m_kernel *integer = &n4m_kernel_portable;
     if (n_hard > MAX_HARD_ROWS) {
         integer->add(block, to);
@@ -215,7 +240,7 @@ static TARGET void add_mixed(const n4m_block *block, sliceable rows, const n4m_t
     }
     rows.y = (const double *)easy_y;
     rows.p = (const double *)easy_p;
-    add_sliceable(&rows, to);
+    add_sliceable(rows, by, to);
     if (n_hard == 0) return;
     integer->add(&(n4m_block){n_hard, scanned(integer, hard_y, n_hard),
                               scanned(integer, hard_p, n_hard),
@@ -225,12 +250,12 @@ static TARGET void add_mixed(const n4m_block *block, sliceable rows, const n4m_t
 
 static TARGET void add(const n4m_block *block, const n4m_targets *to) {
     n4m_span span = span_union(block->y.span, block->p.span);
-    sliceable rows = {block->y.x, block->p.x,      block->w.x,
-                      block->n,   shift_for(span), block->w.x ? shift_for(block->w.span) : 0};
-    if (span.bottom >= safe_field(rows.shift) && block->w.span.bottom >= safe_field(rows.w_shift))
-        add_sliceable(&rows, to);
+    stretch rows = {block->y.x, block->p.x, block->w.x, block->n};
+    scaling by = {shift_for(span), rows.w ? shift_for(block->w.span) : 0};
+    if (span.bottom >= safe_field(by.shift) && block->w.span.bottom >= safe_field(by.w_shift))
+        add_sliceable(rows, by, to);
     else
-        add_mixed(block, rows, to);
+        add_mixed(block, rows, by, to);
 }
 
 const n4m_kernel KERNEL = {NAME, scan, add};

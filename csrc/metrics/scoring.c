@@ -7,6 +7,9 @@
 /* Columns that are read together: two cache lines of a row-major array. */
 #define BAND_COLUMNS 16
 
+/* Threads take the tasks in at most so many runs. */
+#define TURNS 256
+
 /* For deciding on threads: what rounding a cell and fetching a scattered row cost, in pairs. */
 #define CELL_COST 1024
 #define SCATTERED_ROW_COST 8
@@ -34,6 +37,7 @@ typedef struct {
     n4m_groups groups;
     int64_t n_bands, n_tasks;
     int n_parts, threads_per_task;
+    long next_turn;
     n4m_outcome outcome[MAX_THREADS];
 } scoring;
 
@@ -63,9 +67,9 @@ static void score_part(void *argument, int part) {
     n4m_sums *sums =
         job->source->input->n_columns == 1 ? &single : allocate_array(BAND_COLUMNS, sizeof *sums);
     n4m_outcome outcome = sums ? SCORED : NO_MEMORY;
-    /* Parts take turns at runs of tasks, which evens out groups that grow along the table. */
-    const int64_t run = job->n_tasks / (16 * job->n_parts) + 1;
-    for (int64_t first = part * run; first < job->n_tasks; first += job->n_parts * run)
+    const int64_t run = job->n_tasks / TURNS + 1;
+    int64_t first;
+    while (!outcome && (first = n4m_take_turn(&job->next_turn) * run) < job->n_tasks)
         for (int64_t task = first; task < first + run && task < job->n_tasks && !outcome; task++)
             outcome = score_task(job, task, sums);
     if (sums != &single) free(sums);
@@ -76,6 +80,7 @@ n4m_outcome n4m_score_cells(n4m_table table, const n4m_selection *selection,
                             const n4m_source *source, int max_threads) {
     const n4m_stats_input_t *input = source->input;
     scoring job;
+    job.next_turn = 0;
     job.table = table;
     job.selection = selection;
     job.source = source;

@@ -28,7 +28,14 @@ static inline void gather(double *restrict to, const char *restrict start, int64
         }
     } else {
         start += rows.first * stride;
-        for (int i = 0; i < rows.count; i++) to[i] = element(start + i * stride, single);
+        /* Each of eight interleaved columns asks for its own eighth of the next block's rows. */
+        const uintptr_t ahead = (BLOCK_ROWS + (uintptr_t)start / 8 % 8) * (uintptr_t)stride;
+        int i = 0;
+        for (; i + 8 <= rows.count; i += 8) {
+            PREFETCH((const void *)((uintptr_t)(start + i * stride) + ahead));
+            for (int j = i; j < i + 8; j++) to[j] = element(start + j * stride, single);
+        }
+        for (; i < rows.count; i++) to[i] = element(start + i * stride, single);
     }
 }
 
@@ -56,48 +63,54 @@ static inline n4m_fault_kind fault_in(double x, int array, bool omit_missing) {
     return array == ARRAY_WEIGHTS && x < 0 ? FAULT_NEGATIVE : NO_FAULT;
 }
 
+static inline n4m_column *column_of(n4m_reading *reading, int array) {
+    n4m_block *block = &reading->block;
+    n4m_column *columns[N_ARRAYS] = {&block->y, &block->p, &block->w, &reading->reference};
+    return columns[array];
+}
+
 static bool all_positive(const double *w, int n) {
     uint64_t signs = 0;
     for (int i = 0; i < n; i++) signs |= to_bits(w[i]) | (to_bits(w[i]) - 1);
     return !(signs & SIGN_BIT);
 }
 
-/* Moves the rows that count to the front of the buffers. Returns how many, or -1 for a fault. */
+/* Leaves in the buffers the rows that count. Returns how many, or -1 for a fault. Order does not
+ * matter, so the last row fills each gap. */
 static int keep_counted_rows(n4m_reading *reading, const double *x[N_ARRAYS], int n,
                              bool omit_missing) {
-    enum { MISSING = 1, WEIGHTLESS = 2 };
-    unsigned char dropped[BLOCK_ROWS] = {0};
+    for (int a = 0; a < N_ARRAYS; a++)
+        if (x[a] && x[a] != reading->buffer[a])
+            x[a] = memcpy(reading->buffer[a], x[a], (size_t)n * sizeof(double));
     for (int a = 0; a < N_ARRAYS; a++) {
-        for (int i = 0; x[a] && i < n; i++) {
-            if (is_finite(x[a][i]) && (a != ARRAY_WEIGHTS || x[a][i] > 0)) continue;
-            if (fault_in(x[a][i], a, omit_missing)) return -1;
-            dropped[i] |= is_nan(x[a][i]) ? MISSING : WEIGHTLESS;
+        if (!x[a] || (a != ARRAY_WEIGHTS && column_of(reading, a)->span.top != NONFINITE_FIELD))
+            continue;
+        const double least = a == ARRAY_WEIGHTS ? 0 : -infinity();
+        for (int i = n - 1; i >= 0; i--) {
+            if (x[a][i] > least && x[a][i] < infinity()) continue;
+            bool missing = false;
+            n--;
+            for (int b = 0; b < N_ARRAYS; b++) {
+                if (!x[b]) continue;
+                if (fault_in(x[b][i], b, omit_missing)) return -1;
+                missing |= is_nan(x[b][i]);
+                reading->buffer[b][i] = x[b][n];
+            }
+            reading->n_omitted += missing;
         }
     }
-    for (int i = 0; i < n; i++) reading->n_omitted += dropped[i] & MISSING;
-    int kept = 0;
-    for (int a = 0; a < N_ARRAYS; a++) {
-        if (!x[a]) continue;
-        kept = 0;
-        for (int i = 0; i < n; i++) {
-            reading->buffer[a][kept] = x[a][i];
-            kept += !dropped[i];
-        }
-        x[a] = reading->buffer[a];
-    }
-    return kept;
+    return n;
 }
 
 /* Returns whether every row counts as it is. The scan that a kernel needs anyway tells. */
 static bool scan_arrays(n4m_reading *reading, const n4m_kernel *kernel, const double *x[N_ARRAYS],
                         int n) {
     n4m_block *block = &reading->block;
-    n4m_column *columns[N_ARRAYS] = {&block->y, &block->p, &block->w, &reading->reference};
     bool finite = true;
     block->n = n;
     for (int a = 0; a < N_ARRAYS; a++) {
-        *columns[a] = scanned(kernel, x[a], n);
-        finite &= columns[a]->span.top != NONFINITE_FIELD;
+        *column_of(reading, a) = scanned(kernel, x[a], n);
+        finite &= column_of(reading, a)->span.top != NONFINITE_FIELD;
     }
     return finite && (!block->w.x || all_positive(block->w.x, n));
 }

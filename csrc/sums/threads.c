@@ -9,8 +9,8 @@
 
 #include "../exact/float_env.h"
 
-/* Starting and joining a thread takes as long as summing about 2^16 pairs. */
-#define PAIRS_PER_THREAD (1 << 18)
+/* On a virtual machine, starting and joining a thread takes as long as summing 2^18 pairs. */
+#define PAIRS_PER_THREAD (1 << 19)
 #define STACK_BYTES (1 << 20) /* some systems' default is less than we need */
 
 typedef struct {
@@ -36,6 +36,7 @@ static void join(thread handle) {
     WaitForSingleObject(handle, INFINITE);
     CloseHandle(handle);
 }
+long n4m_take_turn(volatile long *counter) { return InterlockedIncrement(counter) - 1; }
 static long usable_cpus(void) {
     DWORD_PTR process, all;
     long count = 0;
@@ -44,7 +45,8 @@ static long usable_cpus(void) {
     return count;
 }
 
-#elif !defined(N4M_NO_THREADS) && !defined(__wasm__) && (defined(__unix__) || defined(__APPLE__))
+#elif !defined(N4M_NO_THREADS) && defined(__GNUC__) && !defined(__wasm__) &&                       \
+    (defined(__unix__) || defined(__APPLE__))
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
@@ -60,6 +62,9 @@ static bool start(thread *handle, task *t) {
     return started;
 }
 static void join(thread handle) { pthread_join(handle, NULL); }
+long n4m_take_turn(volatile long *counter) {
+    return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+}
 static long usable_cpus(void) {
 #ifdef __linux__
     cpu_set_t allowed;
@@ -73,6 +78,7 @@ static long usable_cpus(void) {
 typedef int thread;
 static bool start(thread *handle, task *t) { return (void)t, *handle = 0, false; }
 static void join(thread handle) { (void)handle; }
+long n4m_take_turn(volatile long *counter) { return (*counter)++; }
 static long usable_cpus(void) { return 1; }
 
 #endif

@@ -35,7 +35,7 @@ int __wrap_sched_getaffinity(pid_t process, size_t size, cpu_set_t *set) {
     return (int)process;
 }
 
-enum { ROWS = 800000 };
+enum { ROWS = 1600000 };
 static n4m_context_t *ctx;
 static n4m_stats_config_t *config;
 static n4m_stats_input_t input;
@@ -144,10 +144,10 @@ int main(void) {
     input.y_true.column_stride = input.y_pred.column_stride = 8 * ROWS / 2;
     fail_every_step(score);
 
-    input.n_rows = 40000; /* and now the groups, with order statistics */
+    input.n_rows = 100000; /* and now the groups, with order statistics */
     input.groups = groups;
-    input.n_groups = 9;
-    for (int i = 0; i < ROWS; i++) groups[i] = i % 9;
+    input.n_groups = 13;
+    for (int i = 0; i < ROWS; i++) groups[i] = i % 13;
     OK(n4m_stats_config_set_metrics(ctx, config, "r2,median_ae"));
     fail_every_step(score);
 
@@ -155,7 +155,7 @@ int main(void) {
     countdown = 0;
     input = n4m_stats_pairs(x, x + ROWS, ROWS);
     x[ROWS - 1] *= 1e308 * 10;
-    REFUSED(n4m_stats_score(ctx, config, &input, &result), INVALID_ARGUMENT, "row 799999");
+    REFUSED(n4m_stats_score(ctx, config, &input, &result), INVALID_ARGUMENT, "row 1599999");
     n4m_stats_config_destroy(config);
     n4m_context_destroy(ctx);
     free(x);

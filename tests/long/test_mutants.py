@@ -18,8 +18,12 @@ MUTANTS = {
     "scale one bit larger": ("kernels/vector_body.h", "BIAS + 1 - (", "BIAS - ("),
     "one more safe binade": ("kernels/vector_body.h", "SLICE_BITS + 52", "SLICE_BITS + 51"),
     "fine weights unseen": ("kernels/vector_body.h", "hard |= too_fine(w, w_safe);", ""),
-    "tail of the sums lost": ("kernels/vector_body.h", "row < last;", "row + LANES <= last;"),
-    "tail of the scan lost": ("kernels/vector_body.h", "i + LANES < n ?", "i + 2 * LANES <= n ?"),
+    "tail of the sums lost": ("kernels/vector_body.h", "whole < n ? LANES : 0", "0"),
+    "tail of the scan lost": (
+        "kernels/vector_body.h",
+        "for (; i < n; i += LANES)",
+        "for (; i + LANES <= n; i += LANES)",
+    ),
     "last hard lane lost": ("kernels/vector_body.h", "hard[lane] != 0", "hard[lane] && lane"),
     "carry of the bins lost": (
         "kernels/portable.c",
