@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sklearn import metrics
 
 Array: TypeAlias = NDArray[np.float64]
-Three: TypeAlias = tuple[float, ...]
+Three: TypeAlias = tuple[Any, ...]
 
 BUILD = Path(__file__).parents[1] / "build"
 LIBN4M = BUILD / "peers/n4m/lib/libn4m.so"

@@ -78,9 +78,7 @@ def extra_memory() -> str:
 
 def main() -> None:
     cpu = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(
-        f"{len(cpu)} × {''.join(cpu[:1])}, the {kernel()} kernel, Python {platform.python_version()}."
-    )
+    print(f"{len(cpu)} × {''.join(cpu[:1])}, {kernel()}, Python {platform.python_version()}.")
     print(extra_memory())
     print(
         "\n| Work | Peer | Ours | Theirs | Ratio | Target | Our ulps | Their ulps |\n"

@@ -18,8 +18,8 @@ SETTINGS = FitSettings(residual="NORMALIZED", weighting_curves=["POINTS"])
 
 def concentration(values: Mapping[str, float], curve: FitMapping) -> ArrayLike:
     ka, ke, volume = values["ka"], values["ke"], values["V"]
-    scale: float = curve.inputs["dose"] * ka / (volume * (ka - ke))
-    return scale * np.subtract(np.exp(-ke * curve.x), np.exp(-ka * curve.x), dtype=float)
+    shape = (np.exp(-ke * curve.x) - np.exp(-ka * curve.x)) * ka / (ka - ke)
+    return np.asarray(curve.inputs["dose"] / volume * shape)
 
 
 def fitted(name: str, curves: list[FitMapping]) -> FitMetrics:

@@ -25,7 +25,8 @@ def environment(python, folder, *packages):
 
 
 def assert_scores(programs, folder):
-    code = "import n4m.fit, n4m.stats as s; print(s.score([1, 3, 5, 7], [2, 2, 6, 6]).r2, n4m.fit.sse([3]))"
+    code = "import n4m.fit, n4m.stats as s; "
+    code += "print(s.score([1, 3, 5, 7], [2, 2, 6, 6]).r2, n4m.fit.sse([3]))"
     assert run(programs / "python", "-c", code, cwd=folder) == "0.8 9.0\n"
     output = run(
         programs / "n4m-stats", "-", "--true=y", "--pred=p", "--format=csv", input="y,p\n1,3\n"

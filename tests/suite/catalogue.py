@@ -36,7 +36,7 @@ def down(x):
 
 
 def every_way(y, p, metrics="all"):
-    """A rounded score hides most of a sum. The stored bytes, compared between builds, show it all."""
+    """A rounded score hides most of a sum. The bytes, compared between builds, show it all."""
     n = len(y)
     weights = [(1 + i % 7) / 3 for i in range(n)]
     yield Case(y, p, metrics=metrics, k=1, reference=y[::-1])

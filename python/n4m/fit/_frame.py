@@ -76,7 +76,9 @@ class _Columns:
     def __init__(self, data: Any, names: Mapping[str, Hashable]) -> None:
         if isinstance(data, Mapping):
             data = pd.DataFrame(data)
-        frame = data if isinstance(data, pd.DataFrame) else nw.from_native(data, eager_only=True)
+        frame: Any = (
+            data if isinstance(data, pd.DataFrame) else nw.from_native(data, eager_only=True)
+        )
         self.found: dict[str, Any] = {}
         for role, wanted in names.items():
             if (name := _find(list(frame.columns), role, wanted)) is not None:

@@ -51,7 +51,9 @@ class FitMetrics:
 
     IPRED comes from `parameter_set`, and PRED from `population_parameter_set` if there is one.
     Each is simulated once, here. `evaluation`, the result of `problem.residuals(...,
-    complete_data=True)` for `parameter_set`, saves that simulation. Residuals are data - prediction.
+    complete_data=True)` for `parameter_set`, saves that simulation.
+
+    Residuals are data - prediction.
     """
 
     problem: Any
@@ -147,7 +149,7 @@ class FitMetrics:
         return pd.DataFrame([self.summary(kind) for kind in KINDS if curves.are(kind).any()])
 
     def cost(self) -> float:
-        """Half the sum of IWRES² over the training data; inf if a prediction there is not finite."""
+        """Half the sum of IWRES² of the training data; inf if a prediction there is not finite."""
         training = self._points_of(MappingKind.TRAINING)
         if not np.isfinite(self._points.ipred[training]).all():
             return float("inf")

@@ -74,7 +74,8 @@ def goodness_of_fit(metrics: FitMetrics, ax: Any = None, *, log: bool = False) -
 def curves(metrics: FitMetrics, ax: Any = None, *, mappings: Any = None, log: bool = False) -> Any:
     """A panel for each curve: DV as dots, IPRED as a line, and PRED dashed where it differs.
 
-    `mappings` chooses curves by name or by (experiment, name), one or a list. `log` puts DV on a log axis.
+    `mappings` chooses curves by name or by (experiment, name), one or a list.
+    `log` puts DV on a log axis.
     """
     points = metrics.datapoints_df()
     groups = list(points.groupby(["experiment", "mapping"], sort=False, dropna=False))

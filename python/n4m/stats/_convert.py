@@ -143,7 +143,8 @@ def _item(item: Any, name: str, index: tuple[int, ...]) -> float:
         double = float(item)
     except OverflowError:
         raise _would_round(name, "a number beyond 2^1024", index) from None
-    if 2**53 <= abs(double) < math.inf and item == int(item) != double:
+    exact: Any = item
+    if _EVERY_INTEGER_FITS <= abs(double) < math.inf and exact == int(exact) != double:
         raise _would_round(name, item, index)
     return double
 

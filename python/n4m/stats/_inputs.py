@@ -108,7 +108,7 @@ def is_too_large_to_convert(arguments: Arguments) -> bool:
 
 def _pieces(arguments: Arguments) -> Iterator[tuple[int, Arguments]]:
     check_labels(arguments)
-    whole = {
+    whole: Arguments = {
         name: to_floats(x, name) if _sliceable_shape(x) is None else x
         for name, x in arguments.items()
     }

@@ -21,7 +21,7 @@ def save_figure(path: Path, query: TableQuery, rows: pd.DataFrame, log: bool) ->
         label = rows[name].astype(object).fillna("NA")
         groups = label if groups is None else groups + ", " + label
     if groups is not None:  # in the order of the table
-        in_order = groups.loc[rows.sort_values(list(query.by)).index].unique()
+        in_order = groups.loc[rows.sort_values(list(map(str, query.by))).index].unique()
         groups = groups.astype(pd.CategoricalDtype(in_order)).rename(", ".join(map(str, query.by)))
     weights = None if query.weights is None else rows[query.weights]
 

@@ -45,7 +45,7 @@ class Condition(NamedTuple):
         return cls(match["column"], match["operator"], value)
 
     def holds(self, chunk: Chunk) -> NDArray[np.bool_]:
-        if self.operator in _ORDERINGS:
+        if self.operator in _ORDERINGS and isinstance(self.value, float):
             return np.asarray(_ORDERINGS[self.operator](chunk.numbers(self.column), self.value))
         cells = chunk.text(self.column)
         if isinstance(self.value, float):  # text is unequal to any number, not an error

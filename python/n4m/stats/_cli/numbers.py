@@ -14,7 +14,8 @@ _OTHER = {".": ",", ",": "."}
 
 # Fortran writes D for E, and no letter at all before an exponent of three digits.
 _NUMBER = re.compile(
-    r"(?P<whole>[+-]?(?:\d*|[1-9]\d{0,2}(?P<group>[.,' \u00a0\u202f\u2019])\d{3}(?:(?P=group)\d{3})*))"
+    r"(?P<whole>[+-]?(?:\d*|[1-9]\d{0,2}"
+    r"(?P<group>[.,' \u00a0\u202f\u2019])\d{3}(?:(?P=group)\d{3})*))"
     r"(?:(?P<mark>[.,])(?P<fraction>\d*))?"
     r"(?:[eEdD](?P<exponent>[+-]?\d+)|(?<=[.,\d]\d{4})(?P<bare>[+-]\d{3}))?",
     re.ASCII,
@@ -101,9 +102,9 @@ class NumberReader:
                 return float(whole + fraction)
             if mark not in self._doubts:
                 self._doubts[mark] = ValueError(
-                    f"{place(i)}: {quoted(cell)} is ambiguous: its {_NAMES[mark]} could be a decimal "
-                    "mark or a thousands separator; name the decimal mark with --decimal . or "
-                    "--decimal ,"
+                    f"{place(i)}: {quoted(cell)} is ambiguous: its {_NAMES[mark]} could be a "
+                    "decimal mark or a thousands separator; name the decimal mark with "
+                    "--decimal . or --decimal ,"
                 )
         elif (told := mark or _OTHER.get(match["group"])) and told != self._mark:
             self._note_telling(told, cell, place(i))
@@ -116,7 +117,7 @@ class NumberReader:
     def _note_telling(self, mark: str, cell: str, place: str) -> None:
         if self._mark:
             raise ValueError(
-                f"{place}: {quoted(cell)} needs a decimal {_NAMES[mark]}, but {self._witness} has a "
-                f"decimal {_NAMES[self._mark]}; a file must keep to one decimal mark"
+                f"{place}: {quoted(cell)} needs a decimal {_NAMES[mark]}, but {self._witness} "
+                f"has a decimal {_NAMES[self._mark]}; a file must keep to one decimal mark"
             )
         self._mark, self._witness = mark, f"{quoted(cell)} ({place})"

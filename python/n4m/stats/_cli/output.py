@@ -1,4 +1,4 @@
-"""Writes the table of scores. A label is text in every format: never a formula or a control code."""
+"""Writes the table of scores. A label stays text: it never becomes a formula or a control code."""
 
 import csv
 import json
@@ -47,7 +47,7 @@ def _write_csv(table: pd.DataFrame, out: TextIO) -> None:
         return f"'{value}" if risky and not looks_like_number(value) else value
 
     for row in [tuple(table.columns), *_rows(table)]:
-        # A spreadsheet that splits at another separator would start a cell in the middle of a label.
+        # A spreadsheet that splits at another separator would start a cell within a label.
         splits = any(isinstance(value, str) and {*value} & {*";\t\r"} for value in row)
         quoting: Any = csv.QUOTE_ALL if splits else csv.QUOTE_MINIMAL
         csv.writer(out, lineterminator="\n", quoting=quoting).writerow(map(cell, row))

@@ -52,7 +52,9 @@ class Scoring:
             table = self._query.finished(self._reduce() if self._waiting else self._sums)
         labelled = self._labelled(table.to_native())
         return (
-            labelled.sort_values(list(self._query.by), kind="stable") if self._labels else labelled
+            labelled.sort_values(list(map(str, self._labels)), kind="stable")
+            if self._labels
+            else labelled
         )
 
     def rows(self) -> pd.DataFrame:

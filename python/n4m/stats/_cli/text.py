@@ -35,7 +35,7 @@ def folded(name: str) -> str:
 
 
 def is_misdecoded(text: str) -> bool:
-    """Bytes that the encoding lacks arrive as lone surrogates, and UTF-16 read as UTF-8 has NULs."""
+    """Bytes that do not decode arrive as lone surrogates, and UTF-16 read as UTF-8 has NULs."""
     return any(c == "\0" or "\udc80" <= c <= "\udcff" for c in text)
 
 
