@@ -93,7 +93,7 @@ export function analyse(whole, choices) {
   const hidden = pooled.n - agreement.count;
   const notes = [
     `${counted(pooled.n, "row")} scored`,
-    doses && `${counted(doses, "row")} left out as no observations (by MDV, EVID or AMT)`,
+    doses && `${counted(doses, "row")} left out without an observation (by MDV, EVID or AMT)`,
     pooled.nOmitted && `${counted(pooled.nOmitted, "row")} left out as missing`,
     hidden && `${counted(hidden, "point")} ${log ? "≤ 0" : "out of range"} not plotted`,
     agreement.isDensity && "plots show density: darker is more points",

@@ -3,6 +3,7 @@
 const NUMBER = /^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?$/i;
 const GROUPED = /^[+-]?[1-9]\d{0,2}([.,' \u00a0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d*)?$/;
 const EITHER_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+const BELOW_A_THOUSAND = /^\s*[+-]?[1-9]\d\d\s*$/;
 const MISSING = /^(?:\.|NA|NaN)?$/;
 
 /** @param {string} cell */
@@ -31,17 +32,23 @@ function markOf(cell) {
  * @param {string} declared the decimal mark, or "" to take it from the first number that tells
  * @returns {Float64Array[]} with NaN for missing
  */
-export function readNumbers({ rows, rowNumbers, names, usualMark }, columns, declared) {
+export function readNumbers({ rows, rowNumbers, names, separator }, columns, declared) {
   let mark = declared;
   for (let i = 0; !mark && i < rows.length; i++)
     for (const column of columns) mark ||= markOf(tidy(rows[i][column] ?? ""));
-  mark ||= usualMark;
+  // Where no number tells, 1.234 beside 987 may well count thousands.
+  const isInDoubt =
+    !mark &&
+    separator !== "," &&
+    rows.some((row) => columns.some((column) => BELOW_A_THOUSAND.test(row[column] ?? "")));
+  mark ||= separator === ";" ? "," : ".";
   const otherMark = mark === "." ? "," : ".";
 
   /** @type {(i: number, column: number) => number} */
   function read(i, column) {
     const cell = tidy(rows[i][column] ?? "");
-    if (NUMBER.test(cell) && !cell.includes(otherMark)) return Number(cell.replace(",", "."));
+    const isClear = !cell.includes(otherMark) && !(isInDoubt && EITHER_WAY.test(cell));
+    if (isClear && NUMBER.test(cell)) return Number(cell.replace(",", "."));
     if (isMissing(cell) || /^nan?$/i.test(cell)) return NaN;
     let problem = "is not a number";
     if (EITHER_WAY.test(cell) && !declared)

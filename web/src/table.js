@@ -8,7 +8,7 @@ import { isMissing, looksLikeNumber } from "./numbers.js";
  * @property {number[]} numeric the columns that hold mostly numbers
  * @property {string[][]} rows
  * @property {number[]} rowNumbers as a spreadsheet shows them, from 1
- * @property {string} usualMark the decimal mark that goes with the separator
+ * @property {string} separator
  */
 
 // A comma comes late, since it may be a decimal mark beside any of the others.
@@ -83,13 +83,7 @@ function tableOf(text, separator, numeric, header) {
   const above = new Set(data.slice(0, header + 1).map(shape));
 
   /** @type {Table} */
-  const table = {
-    names,
-    numeric,
-    rows: [],
-    rowNumbers: [],
-    usualMark: separator === ";" ? "," : ".",
-  };
+  const table = { names, numeric, rows: [], rowNumbers: [], separator };
   const next = data.find((row, i) => i > header && filled(row).length) ?? [];
   const width = Math.max(names.length, next.length); // rows may all end with a separator
   for (let i = header + 1; i < data.length; i++) {
