@@ -148,7 +148,7 @@ def test_a_nonmem_table_loses_its_dose_rows(run, flags, values, rule):
     text = f"DV,IPRED,{flags}\n1,2,{values[0]}\n0,9,{values[1]}\n0,9,{values[2]}\n"
     columns = ["--true", "dv", "--pred", "IPRED"]
     assert run(text, columns=columns)[0]["mae"] == 1
-    assert f"left out 2 rows that are no observations ({rule}" in run.notes
+    assert f"left out 2 rows without an observation ({rule}" in run.notes
     assert run(text, "--all-rows", columns=columns)[0]["n"] == 3
     assert run(text.replace("DV,I", "y,I"), columns=["--true", "y", "--pred", "IPRED"])[0]["n"] == 3
 

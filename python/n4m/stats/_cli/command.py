@@ -62,18 +62,17 @@ def _read(arguments: argparse.Namespace, query: TableQuery, scoring: Scoring) ->
         for chunk in chunks:
             if nonmem:
                 dropped, rule = non_observations(chunk)
-                left_out[f"that are no observations ({rule}; --all-rows keeps them)"] += (
-                    dropped.sum()
-                )
+                left_out[f"without an observation ({rule}; --all-rows keeps them)"] += dropped.sum()
                 chunk = chunk.where(~dropped)
             for text, condition in zip(arguments.where, conditions, strict=True):
                 kept = condition.holds(chunk)
-                left_out[f"that fail --where {text!r}"] += (~kept).sum()
+                left_out[f"for failing --where {text!r}"] += (~kept).sum()
                 chunk = chunk.where(kept)
             if len(chunk.lines):
                 scoring.add(chunk)
     # That a condition left out nothing may show a typing error.
-    notes = [f"left out {n} rows {why}" for why, n in left_out.items() if n or "--where" in why]
+    counts = {why: n for why, n in left_out.items() if n or "--where" in why}
+    notes = [f"left out {n} {'row' if n == 1 else 'rows'} {why}" for why, n in counts.items()]
     if not scoring.n_rows:
         raise ValueError(f"there are no rows to score: {'; '.join(notes) or 'only a header'}")
     return notes
