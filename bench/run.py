@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 from measure import Row
-from races import BUILD, SECTIONS
+from peers import BUILD
+from races import SECTIONS
 
 from n4m.stats import kernel, score
 

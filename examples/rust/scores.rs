@@ -42,6 +42,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let numbers: Vec<f64> = std::env::args().skip(1).map(|word| word.parse()).collect::<Result<_, _>>()?;
     let (y, pred) = numbers.split_at(numbers.len() / 2);
     let [rmse, mae, r2, r2_exponent] = regression_scores(y, pred)?;
-    println!("{rmse:e} {mae:e} {r2:e} {r2_exponent}");
+    println!("{rmse:?} {mae:?} {r2:?} {r2_exponent}");
     Ok(())
 }

@@ -10,6 +10,8 @@ from suite.toolchains import CC, compile_objects, core, link
 from suite.verdict import C_FAMILIES, faults_of
 
 COMPILER = f"{CC} -O2 -std=c99 -ffp-contract=off"
+# A broken core may never stop, or take all memory.
+BOUNDED = ["timeout", "120", "prlimit", f"--as={2**31}"]
 
 MUTANTS = {
     "slices one bit wider": ("kernels/vector_slices.h", "SLICE_BITS 23", "SLICE_BITS 24"),
@@ -72,13 +74,14 @@ def test_the_suite_notices(name, tmp_path):
     objects = {
         path.name: path for path in [*core("plain"), *compile_objects(COMPILER, changed, tmp_path)]
     }
-    command = [link(COMPILER, "run_cases", objects.values(), tmp_path / "run"), "hostile"]
+    program = link(COMPILER, "run_cases", objects.values(), tmp_path / "run")
+    command = [*BOUNDED, program, "hostile"]
 
     def is_noticed(kernel):
         run = functools.partial(builds.in_program, command=command, kernel=kernel)
         try:
             return bool(faults_of(run, C_FAMILIES))
-        except AssertionError:  # it crashed, or refused its own bytes
+        except AssertionError:  # it crashed, hung, or refused its own bytes
             return True
 
     assert any(map(is_noticed, builds.KERNELS))
