@@ -40,12 +40,20 @@ typedef struct {
 typedef struct {
     const char *name;
     n4m_span (*scan)(const double *x, int n);
+    bool (*all_positive)(const double *x, int n);
     void (*add)(const n4m_block *block, const n4m_targets *targets);
 } n4m_kernel;
 
 static inline n4m_column scanned(const n4m_kernel *kernel, const double *x, int n) {
     n4m_column column = {x, x ? kernel->scan(x, n) : EMPTY_SPAN};
     return column;
+}
+
+/* For finite numbers. Each kernel has this loop compiled for its own instruction set. */
+static inline bool are_positive(const double *x, int n) {
+    uint64_t signs = 0;
+    for (int i = 0; i < n; i++) signs |= to_bits(x[i]) | (to_bits(x[i]) - 1);
+    return !(signs & SIGN_BIT);
 }
 
 /* The kernels that this CPU can run, fastest first; NULL after the last. */

@@ -137,4 +137,4 @@ static void add(const n4m_block *block, const n4m_targets *to) {
     distribute(n, w, p, NULL, (share[3]){{to->abs_d, 1}});
 }
 
-const n4m_kernel n4m_kernel_portable = {"portable", scan, add};
+const n4m_kernel n4m_kernel_portable = {"portable", scan, are_positive, add};

@@ -60,6 +60,8 @@ static TARGET n4m_span scan(const double *x, int n) {
     return (n4m_span){exponent_field((uint64_t)top), exponent_field((uint64_t)bottom)};
 }
 
+static TARGET bool all_positive(const double *x, int n) { return are_positive(x, n); }
+
 /* ---- Summing rows that fit the slices ------------------------------------------------------ */
 
 /* The slices hold x * 2^-shift. The limit keeps that scale a double. */
@@ -77,11 +79,23 @@ typedef struct {
     int shift, w_shift;
 } scaling;
 
-/* Lane totals of w a, w |a| and w a b over one run. `weighted` and `square` (a = b without weights,
- * when each mixed product is taken once) are constants at every use, so these live in registers. */
+/* Lane totals of w a, w |a| and w a b over one run, by place. Without weights, the products of like
+ * slices are kept apart; then for a `square` (a = b) each other product is taken once. `weighted`
+ * and `square` are constants at every use, so these live in registers. */
 typedef struct {
-    vec plain[DIAGONALS], absolute[DIAGONALS], product[DIGITS][SLICES];
+    vec plain[DIAGONALS], absolute[DIAGONALS], product[PLACES], like[SLICES];
 } totals;
+
+/* The same over a block, as counts of each place's unit: 2^10 rows of 2^48 are far from 2^63. */
+typedef struct {
+    ints plain[DIAGONALS], absolute[DIAGONALS], product[PLACES];
+} counts;
+
+INLINE int n_terms(bool weighted) { return weighted ? DIAGONALS : 2; }
+INLINE int term_place(int k, bool weighted) { return weighted ? k : 2 * k; }
+INLINE int n_digits(bool weighted) { return weighted ? DIGITS : SLICES; }
+INLINE int n_products(bool weighted) { return n_digits(weighted) + SLICES - 1; }
+INLINE int product_place(int k, bool weighted) { return weighted ? k - 1 : k; }
 
 INLINE void accumulate(totals *t, sliced w, sliced a, sliced b, bool weighted, bool square) {
     vec term[DIAGONALS] = {a.slice[0], a.fraction};
@@ -90,92 +104,97 @@ INLINE void accumulate(totals *t, sliced w, sliced a, sliced b, bool weighted, b
         multiply(term, w, a);
         carry(digit, term);
     }
-    UNROLLED(k, DIAGONALS)
-        if (weighted || k < 2) {
-            t->plain[k] += term[k];
-            t->absolute[k] = MULTIPLY_ADD(sign_of(a), term[k], t->absolute[k]);
-        }
-    UNROLLED(i, DIGITS)
-        UNROLLED(j, SLICES)
-            if (weighted || (i < SLICES && (!square || i <= j)))
-                t->product[i][j] = MULTIPLY_ADD(digit[i], b.slice[j], t->product[i][j]);
-}
-
-INLINE void flush_terms(n4m_long_sum *sum, const vec term[DIAGONALS], int exponent, bool weighted) {
-    UNROLLED(k, DIAGONALS)
-        if (sum && (weighted || k < 2)) {
-            int place = weighted ? k : 2 * k;
-            add_lanes(sum, in_units(term[k], place), place, exponent);
+    UNROLLED(k, n_terms(weighted)) {
+        t->plain[k] += term[k];
+        t->absolute[k] = MULTIPLY_ADD(sign_of(a), term[k], t->absolute[k]);
+    }
+    UNROLLED(i, n_digits(weighted))
+        UNROLLED(j, SLICES) {
+            if (!weighted && i == j)
+                t->like[i] = MULTIPLY_ADD(digit[i], b.slice[j], t->like[i]);
+            else if (!square || i < j)
+                t->product[i + j] = MULTIPLY_ADD(digit[i], b.slice[j], t->product[i + j]);
         }
 }
 
-INLINE void flush_products(n4m_long_sum *sum, const totals *t, int exponent, bool weighted,
-                           bool square) {
-    const int digits = weighted ? DIGITS : SLICES;
-    UNROLLED(k, DIGITS + SLICES - 1)
-        if (sum && k < digits + SLICES - 1) {
-            int place = weighted ? k - 1 : k;
-            ints units = {0};
-            UNROLLED(j, SLICES)
-                if (k - j >= 0 && k - j < digits && (!square || k - j <= j))
-                    units += in_units(t->product[k - j][j], place) * (square && k - j < j ? 2 : 1);
-            add_lanes(sum, units, place, exponent);
-        }
+INLINE void end_run(counts *c, const totals *t, bool weighted, bool square) {
+    UNROLLED(k, n_terms(weighted)) {
+        c->plain[k] += in_units(t->plain[k], term_place(k, weighted));
+        c->absolute[k] += in_units(t->absolute[k], term_place(k, weighted));
+    }
+    UNROLLED(k, n_products(weighted)) {
+        c->product[k] += in_units(t->product[k], product_place(k, weighted)) * (square ? 2 : 1);
+        if (!weighted && k % 2 == 0) c->product[k] += in_units(t->like[k / 2], k);
+    }
+}
+
+INLINE void flush_terms(n4m_long_sum *sum, const ints *terms, int exponent, bool weighted) {
+    UNROLLED(k, n_terms(weighted))
+        if (sum) add_lanes(sum, terms[k], term_place(k, weighted), exponent);
+}
+
+INLINE void flush_products(n4m_long_sum *sum, const ints *products, int exponent, bool weighted) {
+    UNROLLED(k, n_products(weighted))
+        if (sum) add_lanes(sum, products[k], product_place(k, weighted), exponent);
 }
 
 /* One pass over two stretches of whole vectors. A target that is a constant NULL costs nothing. */
-INLINE void add_run(const stretch run[2], scaling by, n4m_targets to, bool weighted) {
+INLINE void add_pass(const stretch parts[2], scaling by, n4m_targets to, bool weighted) {
     const vec scale = broadcast(power_of_two(-by.shift));
     const vec w_scale = broadcast(power_of_two(-by.w_shift));
-    totals truth = {0}, error = {0}, cross = {0};
-    for (const stretch *rows = run; rows < run + 2; rows++) {
-        for (int i = 0; i < rows->n; i += LANES) {
-            sliced y = cut(load(rows->y + i), scale);
-            sliced d = difference(cut(load(rows->p + i), scale), y);
-            sliced w = weighted ? cut(load(rows->w + i), w_scale) : y;
-            accumulate(&truth, w, y, y, weighted, !weighted);
-            accumulate(&error, w, d, d, weighted, !weighted);
-            accumulate(&cross, w, d, y, weighted, false);
-            prefetch(rows->y + i);
-            prefetch(rows->p + i);
-            if (weighted) prefetch(rows->w + i);
+    const int run = LANES * (weighted ? WEIGHTED_RUN_VECTORS : RUN_VECTORS);
+    counts truth = {0}, error = {0}, cross = {0};
+    for (const stretch *rows = parts; rows < parts + 2; rows++) {
+        for (int i = 0; i < rows->n;) {
+            totals run_truth = {0}, run_error = {0}, run_cross = {0};
+            for (const int end = rows->n - i < run ? rows->n : i + run; i < end; i += LANES) {
+                sliced y = cut(load(rows->y + i), scale);
+                sliced d = difference(cut(load(rows->p + i), scale), y);
+                sliced w = weighted ? cut(load(rows->w + i), w_scale) : y;
+                accumulate(&run_truth, w, y, y, weighted, !weighted);
+                accumulate(&run_error, w, d, d, weighted, !weighted);
+                accumulate(&run_cross, w, d, y, weighted, false);
+                prefetch(rows->y + i);
+                prefetch(rows->p + i);
+                if (weighted) prefetch(rows->w + i);
+            }
+            end_run(&truth, &run_truth, weighted, !weighted);
+            end_run(&error, &run_error, weighted, !weighted);
+            end_run(&cross, &run_cross, weighted, false);
         }
     }
     const int exponent = by.shift + by.w_shift;
     flush_terms(to.y, truth.plain, exponent, weighted);
     flush_terms(to.d, error.plain, exponent, weighted);
     flush_terms(to.abs_d, error.absolute, exponent, weighted);
-    flush_products(to.yy, &truth, exponent + by.shift, weighted, !weighted);
-    flush_products(to.dd, &error, exponent + by.shift, weighted, !weighted);
-    flush_products(to.yd, &cross, exponent + by.shift, weighted, false);
+    flush_products(to.yy, truth.product, exponent + by.shift, weighted);
+    flush_products(to.dd, error.product, exponent + by.shift, weighted);
+    flush_products(to.yd, cross.product, exponent + by.shift, weighted);
 }
 
 /* Each pass takes as many sums as fit the registers. */
 INLINE void add_passes(stretch rows, scaling by, const n4m_targets *to, bool weighted) {
-    const int length = LANES * (weighted ? WEIGHTED_RUN_VECTORS : RUN_VECTORS);
-    for (int first = 0; first < rows.n; first += length) {
-        const int n = rows.n - first < length ? rows.n - first : length, whole = n - n % LANES;
-        /* Rows that fill no vector go in a padded copy, which keeps a test out of the loop. */
-        vec y, p, w;
-        if (whole < n) {
-            y = load_padded(rows.y, first + whole, rows.n);
-            p = load_padded(rows.p, first + whole, rows.n);
-            if (weighted) w = load_padded(rows.w, first + whole, rows.n);
-        }
-        const stretch run[2] = {
-            {rows.y + first, rows.p + first, weighted ? rows.w + first : NULL, whole},
-            {(double *)&y, (double *)&p, (double *)&w, whole < n ? LANES : 0},
-        };
-#define PASS(...) add_run(run, by, (n4m_targets){__VA_ARGS__}, weighted)
-        if (REGISTERS >= 32 && !weighted && to->yy && to->dd) {
-            PASS(.y = to->y, .yy = to->yy, .abs_d = to->abs_d, .dd = to->dd);
-        } else {
-            if (to->y || to->yy) PASS(.y = to->y, .yy = to->yy);
-            if (to->abs_d || to->dd) PASS(.abs_d = to->abs_d, .dd = to->dd);
-        }
-        if (to->d || to->yd) PASS(.d = to->d, .yd = to->yd);
-#undef PASS
+    /* Rows that fill no vector go in a padded copy, which keeps a test out of the loop. */
+    const int n = rows.n, whole = n - n % LANES;
+    vec y, p, w;
+    if (whole < n) {
+        y = load_padded(rows.y, whole, n);
+        p = load_padded(rows.p, whole, n);
+        if (weighted) w = load_padded(rows.w, whole, n);
     }
+    const stretch parts[2] = {
+        {rows.y, rows.p, rows.w, whole},
+        {(double *)&y, (double *)&p, (double *)&w, whole < n ? LANES : 0},
+    };
+#define PASS(...) add_pass(parts, by, (n4m_targets){__VA_ARGS__}, weighted)
+    if (REGISTERS >= 32 && !weighted && to->yy && to->dd) {
+        PASS(.y = to->y, .yy = to->yy, .abs_d = to->abs_d, .dd = to->dd);
+    } else {
+        if (to->y || to->yy) PASS(.y = to->y, .yy = to->yy);
+        if (to->abs_d || to->dd) PASS(.abs_d = to->abs_d, .dd = to->dd);
+    }
+    if (to->d || to->yd) PASS(.d = to->d, .yd = to->yd);
+#undef PASS
 }
 
 static TARGET void add_sliceable(stretch rows, scaling by, const n4m_targets *to) {
@@ -258,4 +277,4 @@ static TARGET void add(const n4m_block *block, const n4m_targets *to) {
         add_mixed(block, rows, by, to);
 }
 
-const n4m_kernel KERNEL = {NAME, scan, add};
+const n4m_kernel KERNEL = {NAME, scan, all_positive, add};

@@ -1,18 +1,24 @@
 /* The arithmetic of the vector kernels: floating point in which nothing rounds. For vector_body.h.
  *
  * A block is scaled so that every |x| < 2^22, and each x is cut into three slices. Slice k is a
- * multiple of unit(k) = 2^(-23 k), and at most 2^22 units. A slice of d = p - y is at most 2^23
- * units, reached for y = -p at the top of the range. So a product of two slices is at most 2^46
- * units, and a sum of 2^7 of them is at most 2^53: still a double. With a weight, the first factor
- * is a digit of at most 2^24 units (see `carry`), and 2^6 products fit.
+ * multiple of unit(k) = 2^(-23 k). In multiples of 2^22 units, the slices of y, p and w are at most
+ * (1, 1, 1), and those of d = p - y at most (2, 2, 1), reached for y = -p at the top of the range.
+ *
+ * A lane total takes one product of two slices from each row (2 * 2), or for y d up to two (2 + 2):
+ * at most 2^46 units. A run of 2^7 rows gives at most 2^53, which is still a double.
+ *
+ * With a weight, the digits of w d are at most (1, 3, 3.5, 2.5, 1.5, 1), and a total takes the
+ * three products of one place: at most 2.5 * 2 + 3.5 * 2 + 3 = 15, below 2^48 units. So 2^5 rows
+ * fit.
  */
 #define SLICES 3
 #define SLICE_BITS 23
 #define RUN_VECTORS 128
-#define WEIGHTED_RUN_VECTORS 64
+#define WEIGHTED_RUN_VECTORS 32
 
 #define DIAGONALS (2 * SLICES - 1)
 #define DIGITS (DIAGONALS + 1)
+#define PLACES (DIGITS + SLICES - 1)
 
 INLINE double unit(int k) { return power_of_two(-SLICE_BITS * k); }
 
@@ -45,7 +51,7 @@ INLINE vec sign_of(sliced x) {
     return (vec)(((bits)(x.slice[0] + x.fraction) & SIGN_BIT) | to_bits(1.0));
 }
 
-/* Long multiplication: diagonal[k] is a multiple of unit(k), at most 3 * 2^45 units. */
+/* Long multiplication: diagonal[k] is a multiple of unit(k), at most (2, 4, 5, 3, 1) * 2^44. */
 INLINE void multiply(vec diagonal[DIAGONALS], sliced w, sliced x) {
     UNROLLED(i, SLICES)
         UNROLLED(j, SLICES)
@@ -54,7 +60,7 @@ INLINE void multiply(vec diagonal[DIAGONALS], sliced w, sliced x) {
                                   : MULTIPLY_ADD(w.slice[i], x.slice[j], diagonal[i + j]);
 }
 
-/* digit[k] is a multiple of unit(k - 1): up to 2^22 units kept, and 3 * 2^22 carried into it. */
+/* digit[k] is a multiple of unit(k - 1): up to 2^22 units kept, and diagonal[k] carried in. */
 INLINE void carry(vec digit[DIGITS], const vec diagonal[DIAGONALS]) {
     UNROLLED(k, DIAGONALS) {
         vec carried = round_to_unit(diagonal[k], k - 1);
@@ -66,7 +72,7 @@ INLINE void carry(vec digit[DIGITS], const vec diagonal[DIAGONALS]) {
 /* A multiple of unit(k), as the count of those units. */
 INLINE ints in_units(vec x, int k) { return __builtin_convertvector(x * unit(-k), ints); }
 
-/* Adds units of unit(k) * 2^exponent. Eight lanes of 3 * 2^53 are far from overflow. */
+/* Adds units of unit(k) * 2^exponent. */
 INLINE void add_lanes(n4m_long_sum *sum, ints units, int k, int exponent) {
     int64_t total = 0;
     for (int lane = 0; lane < LANES; lane++) total += units[lane];

@@ -69,12 +69,6 @@ static inline n4m_column *column_of(n4m_reading *reading, int array) {
     return columns[array];
 }
 
-static bool all_positive(const double *w, int n) {
-    uint64_t signs = 0;
-    for (int i = 0; i < n; i++) signs |= to_bits(w[i]) | (to_bits(w[i]) - 1);
-    return !(signs & SIGN_BIT);
-}
-
 /* Leaves in the buffers the rows that count. Returns how many, or -1 for a fault. Order does not
  * matter, so the last row fills each gap. */
 static int keep_counted_rows(n4m_reading *reading, const double *x[N_ARRAYS], int n,
@@ -112,7 +106,7 @@ static bool scan_arrays(n4m_reading *reading, const n4m_kernel *kernel, const do
         *column_of(reading, a) = scanned(kernel, x[a], n);
         finite &= column_of(reading, a)->span.top != NONFINITE_FIELD;
     }
-    return finite && (!block->w.x || all_positive(block->w.x, n));
+    return finite && (!block->w.x || kernel->all_positive(block->w.x, n));
 }
 
 bool n4m_read_block(n4m_reading *reading, const n4m_source *source, n4m_rows rows, int64_t column) {

@@ -16,7 +16,7 @@ BOUNDED = ["timeout", "120", "prlimit", f"--as={2**31}"]
 MUTANTS = {
     "slices one bit wider": ("kernels/vector_slices.h", "SLICE_BITS 23", "SLICE_BITS 24"),
     "runs twice as long": ("kernels/vector_slices.h", " RUN_VECTORS 128", " RUN_VECTORS 256"),
-    "longer weighted runs": ("kernels/vector_slices.h", "_RUN_VECTORS 64", "_RUN_VECTORS 512"),
+    "longer weighted runs": ("kernels/vector_slices.h", "_RUN_VECTORS 32", "_RUN_VECTORS 64"),
     "scale one bit larger": ("kernels/vector_body.h", "BIAS + 1 - (", "BIAS - ("),
     "one more safe binade": ("kernels/vector_body.h", "SLICE_BITS + 52", "SLICE_BITS + 51"),
     "fine weights unseen": ("kernels/vector_body.h", "hard |= too_fine(w, w_safe);", ""),

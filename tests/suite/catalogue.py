@@ -219,6 +219,27 @@ def slice_bounds():
         yield Case([x] * BLOCK, [-x] * BLOCK, "accumulate", STREAMING, weights=[x] * BLOCK)
 
 
+# (y, p, w) with the largest products of one place that a random search found.
+FULLEST_PLACES = [
+    ("0x1.fec5f40128280p+21", "-0x1.fe645c0405d7ep+21", "0x1.ffd2c40e2477ep+21"),
+    ("-0x1.fc9d6c0716882p+21", "0x1.fddf7c11a2084p+21", "0x1.fdfc741a2a480p+21"),
+    ("-0x1.fffdbc0012980p+21", "0x1.feab1c0285f82p+21", "0x1.f8b94c026507ep+21"),
+]
+
+
+@family
+def place_bounds():
+    """A few small rows make the totals odd, so that one beyond 2^53 would round."""
+    rng = random.Random(6)
+    for row in FULLEST_PLACES:
+        y, p, w = (
+            [float.fromhex(x) if i % 29 else rng.uniform(64, 128) for i in range(BLOCK)]
+            for x in row
+        )
+        for weights in (None, w):
+            yield Case(y, p, "accumulate", STREAMING, weights=weights)
+
+
 @family
 def hard_rows():
     """Values at the edge of what the slices hold, in numbers around the limit for such rows."""
