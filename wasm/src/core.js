@@ -1,9 +1,12 @@
 // The WebAssembly module and its memory. A view of that memory dies when it grows, so none is kept.
-import { base64 } from "../dist/binary.js";
+import { hex } from "../dist/binary.js";
 import { N4mError } from "./errors.js";
 
+const binary = new Uint8Array(hex.length / 2).map((_, i) =>
+  parseInt(hex.slice(2 * i, 2 * i + 2), 16),
+);
+
 // Not awaited: a top-level await makes a worker miss its first message, and breaks some bundlers.
-const binary = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), {
   env: { emscripten_notify_memory_growth() {} },
 });
