@@ -77,7 +77,9 @@ static n4m_status_t accumulate(const n4m_stats_config_t *config, n4m_stats_input
     n4m_stats_accumulator_t *total = NULL;
     n4m_stats_result_t *result;
     n4m_status_t status = n4m_stats_accumulator_create(ctx, config, &total);
-    for (int64_t i = n_cuts; i >= 0 && !status; i--)
+    /* Stored digits have empty limbs above them. Only sums straight from a kernel fill the top. */
+    if (n_cuts == 0 && !status) status = n4m_stats_accumulator_update(ctx, total, &input);
+    for (int64_t i = n_cuts; n_cuts > 0 && i >= 0 && !status; i--)
         status = merge_piece(total, config, input, i ? cuts[i - 1] : 0,
                              i < n_cuts ? cuts[i] : input.n_rows);
     for (; doublings > 0 && !status; doublings--)

@@ -1,4 +1,5 @@
 /* Statuses, messages and ownership, function by function. */
+#define _POSIX_C_SOURCE 200112L /* setenv */
 #include <math.h>
 
 #include "check.h"
@@ -39,12 +40,33 @@ static void test_context(void) {
     OK(n4m_stats_set_kernel(ctx, NULL));
 }
 
+static void test_a_kernel_that_is_lacking(void) {
+    const n4m_stats_input_t input = n4m_stats_pairs(y, p, 4);
+    n4m_context_t *usual = ctx;
+    n4m_stats_result_t *result;
+    n4m_stats_accumulator_t *a;
+    const char *name;
+    double out[4];
+    CHECK(setenv("N4M_STATS_KERNEL", "abacus", 1) == 0);
+    CHECK(n4m_context_create(&ctx) == N4M_OK && unsetenv("N4M_STATS_KERNEL") == 0);
+    OK(n4m_stats_accumulator_create(ctx, NULL, &a));
+    REFUSED(n4m_stats_get_kernel(ctx, &name), BACKEND_UNAVAILABLE, "N4M_STATS_KERNEL");
+    REFUSED(n4m_stats_score(ctx, NULL, &input, &result), BACKEND_UNAVAILABLE, "abacus");
+    REFUSED(n4m_stats_regression_scores(ctx, y, p, 4, out), BACKEND_UNAVAILABLE, "abacus");
+    REFUSED(n4m_stats_accumulator_update(ctx, a, &input), BACKEND_UNAVAILABLE, "abacus");
+    n4m_stats_accumulator_destroy(a);
+    n4m_context_destroy(ctx);
+    ctx = usual;
+}
+
 static void test_regression_scores(void) {
     const double gap[] = {1, 2, NAN, 1e-300}, wide[] = {1, 2, 3, 1e-300};
     double out[4] = {7, 7, 7, 7};
     REFUSED(n4m_stats_regression_scores(ctx, NULL, p, 0, out), NULL_POINTER, "y_true");
     REFUSED(n4m_stats_regression_scores(ctx, y, p, 0, out), INVALID_ARGUMENT, "n is 0");
     REFUSED(n4m_stats_regression_scores(ctx, y, p, INT64_MAX, out), INVALID_ARGUMENT, "2^53");
+    REFUSED(n4m_stats_regression_scores(ctx, y, (double *)(UINTPTR_MAX - 7), 4, out),
+            STRIDE_INVALID, "y_pred");
     REFUSED(n4m_stats_regression_scores(ctx, wide, gap, 4, out), INVALID_ARGUMENT, "y_pred[2]");
     REFUSED(n4m_stats_regression_scores(ctx, y, wide, 4, out), UNSUPPORTED, "in y_pred; score");
     CHECK(strncmp(n4m_context_last_error(ctx), "input outside the supported numerical domain",
@@ -61,6 +83,9 @@ static void test_config_and_result(void) {
     OK(n4m_stats_config_create(ctx, &config));
     OK(n4m_stats_config_set_metrics(ctx, config, " SSE , afe,sse"));
     REFUSED(n4m_stats_config_set_metrics(ctx, config, "mae,rmsd"), INVALID_ARGUMENT, "bic, aicc");
+    char long_name[999] = {0};
+    memset(long_name, 'x', sizeof long_name - 1);
+    REFUSED(n4m_stats_config_set_metrics(ctx, config, long_name), INVALID_ARGUMENT, "bic, aicc");
     REFUSED(n4m_stats_config_set_metrics(ctx, config, "mae,"), INVALID_ARGUMENT, "empty");
     REFUSED(n4m_stats_config_set_metrics(ctx, config, "all,mae"), INVALID_ARGUMENT, "alone");
     REFUSED(n4m_stats_config_set_k(ctx, config, -1), INVALID_ARGUMENT, "k is -1");
@@ -124,6 +149,60 @@ static void test_impossible_inputs(void) {
     REFUSES_INPUT((in.groups = low, in.n_groups = 2), INVALID_ARGUMENT, "code -1 at row 1");
 }
 
+static void test_a_fault_names_its_column_unless_that_is_shared(void) {
+    const double gap[] = {1, 2, 3, NAN};
+    n4m_stats_input_t input = n4m_stats_pairs(y, gap, 2);
+    n4m_stats_result_t *result;
+    input.n_columns = 2;
+    input.y_pred.column_stride = 2 * sizeof(double);
+    REFUSED(n4m_stats_score(ctx, NULL, &input, &result), INVALID_ARGUMENT, "row 1, column 1;");
+    input.y_true.data = gap + 2;
+    REFUSED(n4m_stats_score(ctx, NULL, &input, &result), INVALID_ARGUMENT, "row 1;");
+}
+
+static void test_unaligned_doubles(void) {
+    double room[5];
+    n4m_stats_input_t input = n4m_stats_pairs(y, p, 4);
+    n4m_stats_result_t *result;
+    input.y_true.data = memcpy((char *)room + 1, y, sizeof y);
+    OK(n4m_stats_score(ctx, NULL, &input, &result));
+    CHECK(*n4m_stats_result_values(result, "r2") == (double)0.8);
+    n4m_stats_result_destroy(result);
+}
+
+static n4m_stats_accumulator_t *filled(const char *metrics, int k, int policy, const double *w) {
+    n4m_stats_input_t input = n4m_stats_pairs(y, p, 4);
+    n4m_stats_config_t *config;
+    n4m_stats_accumulator_t *a;
+    input.weights = n4m_stats_doubles(w);
+    OK(n4m_stats_config_create(ctx, &config));
+    OK(n4m_stats_config_set_metrics(ctx, config, metrics));
+    OK(n4m_stats_config_set_k(ctx, config, k));
+    OK(n4m_stats_config_set_nan_policy(ctx, config, policy));
+    OK(n4m_stats_accumulator_create(ctx, config, &a));
+    OK(n4m_stats_accumulator_update(ctx, a, &input));
+    n4m_stats_config_destroy(config);
+    return a;
+}
+
+static void test_unlike_accumulators(void) {
+    const struct {
+        n4m_stats_accumulator_t *other;
+        const char *words;
+    } unlike[] = {
+        {filled("all", 1, 0, NULL), "in metrics"},    {filled("mae", 1, 0, NULL), "in metrics"},
+        {filled("r2,mae", 1, 0, NULL), "in metrics"}, {filled("mse,mae", 2, 0, NULL), "in k"},
+        {filled("mae,mse", 1, 1, NULL), "in nan"},    {filled("mae,mse", 1, 0, y), "weights came"},
+    };
+    n4m_stats_accumulator_t *a = filled("mse,mae", 1, 0, NULL);
+    for (size_t i = 0; i < sizeof unlike / sizeof *unlike; i++) {
+        REFUSED(n4m_stats_accumulator_merge(ctx, a, unlike[i].other), INVALID_ARGUMENT,
+                unlike[i].words);
+        n4m_stats_accumulator_destroy(unlike[i].other);
+    }
+    n4m_stats_accumulator_destroy(a);
+}
+
 static void test_accumulator(void) {
     const double gap[] = {1, 2, NAN, 4};
     n4m_stats_input_t input = n4m_stats_pairs(y, p, 4), bad = n4m_stats_pairs(y, gap, 4);
@@ -155,6 +234,8 @@ static void test_accumulator(void) {
     CHECK(n4m_stats_accumulator_to_bytes(ctx, a, bytes, needed, &size) == N4M_OK && size == needed);
     for (size_t cut = 0; cut < size; cut++)
         REFUSED(n4m_stats_accumulator_from_bytes(ctx, bytes, cut, &b), CORRUPT_BUFFER, "corrupt");
+    REFUSED(n4m_stats_accumulator_from_bytes(ctx, "some other file", 15, &b), CORRUPT_BUFFER,
+            "N4MA");
     CHECK(!b);
     OK(n4m_stats_accumulator_from_bytes(ctx, bytes, size, &b));
     OK(n4m_stats_accumulator_result(ctx, b, &streamed));
@@ -172,19 +253,28 @@ static void test_fit(void) {
     CHECK(n4m_fit_rmse_from_mse(ctx, 6.25, &x) == N4M_OK && x == 2.5);
     CHECK(n4m_fit_aic_from_mse(ctx, 1, 9, 3, &x) == N4M_OK && x == 6);
     CHECK(n4m_fit_bic_from_mse(ctx, -0.0, 9, 3, &x) == N4M_OK && x == -INFINITY);
+    CHECK(n4m_fit_rmse_from_mse(ctx, INFINITY, &x) == N4M_OK && x == INFINITY);
+    CHECK(n4m_fit_aic_from_mse(ctx, INFINITY, 9, 3, &x) == N4M_OK && x == INFINITY);
+    CHECK(n4m_fit_rmse_from_mse(ctx, -NAN, &x) == N4M_OK && isnan(x));
+    CHECK(n4m_fit_aic_from_mse(ctx, NAN, 9, 3, &x) == N4M_OK && isnan(x));
     REFUSED(n4m_fit_rmse_from_mse(ctx, -5e-324, &x), INVALID_ARGUMENT, "negative");
     REFUSED(n4m_fit_aic_from_mse(ctx, -1, 9, 3, &x), INVALID_ARGUMENT, "negative");
     REFUSED(n4m_fit_aic_from_mse(ctx, 1, 0, 3, &x), INVALID_ARGUMENT, "n is 0");
     REFUSED(n4m_fit_bic_from_mse(ctx, 1, 9, -1, &x), INVALID_ARGUMENT, "k is -1");
     REFUSED(n4m_fit_fold_counts(ctx, y, p, -1, 2, counts), INVALID_ARGUMENT, "n is -1");
     REFUSED(n4m_fit_fold_counts(ctx, y, p, 4, NAN, counts), INVALID_ARGUMENT, "fold");
+    REFUSED(n4m_fit_fold_counts(ctx, y, p, 4, 1, counts), INVALID_ARGUMENT, "fold");
     OK(n4m_fit_fold_counts(ctx, NULL, NULL, 0, 2, counts));
+    const double no_ratio[] = {0, -1, INFINITY, NAN};
+    OK(n4m_fit_fold_counts(ctx, no_ratio, p, 4, 2, counts));
+    OK(n4m_fit_fold_counts(ctx, y, no_ratio, 4, 2, counts));
     OK(n4m_fit_fold_counts(ctx, y, p, 4, 1.5, counts));
     CHECK(n4m_fit_within_fold(ctx, counts, &x) == N4M_OK && x == 75);
     const double tiny[] = {15 * 0x1p-1074, 17 * 0x1p-1074}; /* 15 * 1.1 is just above 16.5 */
     OK(n4m_fit_fold_counts(ctx, tiny, tiny + 1, 1, 1.1, counts));
     OK(n4m_fit_fold_counts(ctx, tiny, y, 1, INFINITY, counts));
-    CHECK(counts[0] == 5 && counts[1] == 6);
+    OK(n4m_fit_fold_counts(ctx, y + 3, p, 1, 2, counts));
+    CHECK(counts[0] == 5 && counts[1] == 7);
     REFUSED(n4m_fit_within_fold(ctx, (int64_t[]){2, 1}, &x), INVALID_ARGUMENT, "counts");
     REFUSED(n4m_fit_within_fold(ctx, (int64_t[]){-1, 1}, &x), INVALID_ARGUMENT, "counts");
 }
@@ -223,9 +313,13 @@ int main(void) {
     OK(n4m_context_create(&ctx));
     test_versions();
     test_context();
+    test_a_kernel_that_is_lacking();
     test_regression_scores();
     test_config_and_result();
     test_impossible_inputs();
+    test_a_fault_names_its_column_unless_that_is_shared();
+    test_unaligned_doubles();
+    test_unlike_accumulators();
     test_accumulator();
     test_fit();
     test_null_pointers();

@@ -24,7 +24,7 @@ def test_branch_coverage(tmp_path, capsys):
         (tmp_path / str(i)).write_bytes(state)
     run(*program("coverage", "decode_files"), *tmp_path.iterdir())
 
-    # A line that is compiled several times counts by its best copy: the others have constants.
+    # A line that several files include counts by its best copy: the others have constants.
     lines = {}
     for report in run(
         "gcov", "--branch-probabilities", "--json-format", "--stdout", *objects

@@ -11,7 +11,7 @@ from suite.verdict import C_FAMILIES, faults_of
 
 COMPILER = f"{CC} -O2 -std=c99 -ffp-contract=off"
 # A broken core may never stop, or take all memory.
-BOUNDED = ["timeout", "120", "prlimit", f"--as={2**31}"]
+BOUNDED = ["timeout", "60", "prlimit", f"--as={2**31}"]
 
 MUTANTS = {
     "slices one bit wider": ("kernels/vector_slices.h", "SLICE_BITS 23", "SLICE_BITS 24"),

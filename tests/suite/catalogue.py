@@ -266,6 +266,14 @@ def carries():
 
 
 @family
+def top_limbs():
+    """Sums at every offset within a limb, doubled until they outgrow the limbs that they had."""
+    for exponent, sign in itertools.product(range(32), (1, -1)):
+        y = [math.ldexp(sign * down(2.0), exponent)] * 8
+        yield Case(y, [-x for x in y], "accumulate", STREAMING, doublings=49)
+
+
+@family
 def row_limit():
     for n, doublings in ((1, 52), (1, 53), (3, 51), (3, 52), (127, 46)):
         y = [HUGE / (i + 1) for i in range(n)]
@@ -315,6 +323,14 @@ def empty_groups():
     yield Case(y, p, omit=True, groups=[0, 1, 2, 3, 3], weights=[0, 1, NAN, 2, 1])
     yield Case([NAN], [1], omit=True)
     yield Case([NAN], [1], "accumulate", omit=True)
+
+
+@family
+def many_groups():
+    """So many that a thread takes several at a turn, and its last turn is short."""
+    y = [float(i) for i in range(1031)]
+    for p in (y[::-1], [*y[:500], NAN, *y[501:]]):
+        yield Case(y, p, metrics="mae", groups=list(range(len(y))))
 
 
 @family

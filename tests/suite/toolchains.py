@@ -19,7 +19,8 @@ TOOLCHAINS = {
     "sanitized": (f"{CC} {SANITIZE} {STRICT}", ""),
     "thread-sanitized": (f"gcc -g -O1 -fsanitize=thread {STRICT}", "setarch -R"),
     "fuzzing": (f"clang {SANITIZE} -fsanitize=fuzzer-no-link -DN4M_NO_SIMD {STRICT}", ""),
-    "coverage": (f"gcc -O0 --coverage -fprofile-update=atomic {STRICT}", ""),
+    # Inlined, each copy of a function would have branches that its constants rule out.
+    "coverage": (f"gcc -O0 -Dalways_inline= --coverage -fprofile-update=atomic {STRICT}", ""),
     "gcc-O0": (f"gcc -O0 {STRICT}", ""),
     "clang-O0": (f"clang -O0 {STRICT}", ""),
     # Without our flags, as someone might who drops the sources into a project.
