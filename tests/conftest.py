@@ -1,6 +1,11 @@
 import os
+import shutil
+import sys
+from pathlib import Path
 
 import pytest
+
+pytest.register_assert_rewrite("suite.docs")
 
 
 @pytest.fixture(scope="session")
@@ -12,4 +17,16 @@ def installed(tmp_path_factory):
     prefix = tmp_path_factory.mktemp("prefix")
     run("make", "-C", ROOT, "install", f"PREFIX={prefix}")
     paths = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
-    return prefix, os.environ | paths
+    return prefix, os.environ | paths | {"MAKEFLAGS": ""}  # a parallel make's are not for children
+
+
+@pytest.fixture
+def reader(installed, tmp_path, monkeypatch):
+    """Moves to a folder with the examples. Returns an environment with all three packages."""
+    root = Path(__file__).parents[1]
+    shutil.copytree(root / "examples", tmp_path / "examples")
+    (tmp_path / "node_modules").mkdir()
+    (tmp_path / "node_modules/n4m-stats").symlink_to(root / "wasm")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    return installed[1] | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from suite import oracle
+from suite import docs, oracle
 from suite.builds import ROOT
 from suite.case import Case, to_hex
 from suite.catalogue import FAMILIES, REPORTED
@@ -63,6 +63,10 @@ def test_programs(shell, folder, build, program, cases):
     shell(folder, build)
     assert_exact(cases, [shell(folder, " ".join([program, *map(repr, c.y + c.p)])) for c in cases])
     assert "y_pred" in shell(folder, f"{program} 1 2 3 nan", fails=True)
+
+
+def test_the_commands_of_the_manual(reader):
+    docs.check_commands(ROOT / "docs/embedding.md", reader)
 
 
 def test_r(shell):
