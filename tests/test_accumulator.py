@@ -55,6 +55,13 @@ def test_version_1_opens_whole_and_merges_with_new_rows(stored):
     assert copy.copy(new).merge(old).result() == new.update(**stored["rows"]).result()
 
 
+def test_all_merges_with_the_all_of_a_release_that_had_fewer_metrics():
+    earlier = encoded(["sse", "mse"], [1, 0], [1, 4], flags=8 + 2)
+    for step in (1, -1):
+        a, b = [Accumulator.from_bytes(earlier), Accumulator("all").update([0], [4])][::step]
+        assert dict(a.merge(b).result()) == {"sse": 20, "mse": 10}
+
+
 def test_pickles_of_version_1_open():
     accumulator, scores, error = pickle.loads(bytes.fromhex(STORED["pickle"]))
     assert accumulator.result() == scores == score([1, 3, 5, 7], [2, 2, 6, 6])

@@ -88,11 +88,16 @@ n4m_status_t n4m_stats_accumulator_update(n4m_context_t *ctx, n4m_stats_accumula
     return u.status;
 }
 
+static bool includes(const n4m_stats_config_t *a, const n4m_stats_config_t *b) {
+    for (int i = 0; i < b->count; i++)
+        if (!memchr(a->metric, b->metric[i], (size_t)a->count)) return false;
+    return true;
+}
+
+/* "all" is a shorter list in the bytes of an earlier release; a merge keeps what both have. */
 static bool same_metrics(const n4m_stats_config_t *a, const n4m_stats_config_t *b) {
-    bool same = a->all == b->all && a->count == b->count;
-    for (int i = 0; same && i < a->count; i++)
-        same = memchr(b->metric, a->metric[i], (size_t)b->count) != NULL;
-    return same;
+    if (a->all != b->all) return false;
+    return a->all ? includes(a, b) || includes(b, a) : includes(a, b) && includes(b, a);
 }
 
 n4m_status_t n4m_stats_accumulator_merge(n4m_context_t *ctx, n4m_stats_accumulator_t *accumulator,
@@ -111,7 +116,9 @@ n4m_status_t n4m_stats_accumulator_merge(n4m_context_t *ctx, n4m_stats_accumulat
                         difference);
     if (!other->started) return N4M_OK;
     TRY(check_alike(ctx, accumulator, other->situation));
-    return absorb(ctx, accumulator, &other->sums, other->situation);
+    TRY(absorb(ctx, accumulator, &other->sums, other->situation));
+    if (b->count < a->count) accumulator->config = *b;
+    return N4M_OK;
 }
 
 typedef struct {
