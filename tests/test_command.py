@@ -67,7 +67,7 @@ CAUSES = {
     "missing.csv": "line 5, column 'p' is missing; fix it, or use --omit-missing",
     "open-quote.csv": "line 2 has a stray or unclosed quote",
     "other-names.csv": "no column is named 'y'; the columns are 'site', 'obs', 'p'",
-    "other-separator.csv": "line 6 has 1 cells",
+    "other-separator.csv": "line 6 has 1 cell,",
     "short-row.txt": "line 3 has 2 cells",
     "text-before-header.csv": "line 4, column 'y': '<LOQ' is not a number",
     "text.csv": "line 4, column 'y': '<LOQ' is not a number",
@@ -284,3 +284,23 @@ def test_ctrl_c_stops_it_quietly():
     process.send_signal(signal.SIGINT)
     assert process.wait(30) == 130
     assert process.communicate() == (b"", b"")
+
+
+def test_a_no_break_space_does_not_split_a_group(run):
+    text = "g,y,p\nsite 1,0,1\nsite\u00a01,0,3\n"
+    assert [(row["g"], row["mae"]) for row in run(text, "--by", "g")] == [("site 1", 2)]
+    assert run(text, "--where", "g==site 1")[0]["n"] == 2
+
+
+def test_csv_keeps_its_labels_in_any_locale():
+    done = subprocess.run(
+        [*COMMAND, "-", *COLUMNS, "--by", "g", "--format", "csv"],
+        input="g,y,p\nZürich,0,1\n".encode(),
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    assert "\nZürich,p," in done.stdout.decode()
+
+
+def test_log_without_a_plot_is_refused(run):
+    assert "--plot" in run("y,p\n1,2\n", "--log", fails=True)

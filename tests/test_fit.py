@@ -266,3 +266,15 @@ def test_the_theophylline_example_fits():
     assert pooled.summary_df()["n"].tolist() == [99, 33]
     assert 0.6 < pooled.summary("validation")["R2"] < 0.95 < individual.summary()["R2"]
     assert individual.datapoints_df()["PRED"].equals(pooled.datapoints_df()["IPRED"])
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    "marks", [{"AMT": [25, None, 0]}, {"evid": [1, 0, 0], "AMT": [25] * 3}, {"MDV": [1, None, 0]}]
+)
+def test_a_table_loses_its_dose_rows_and_says_so(kind, marks, caplog):
+    table = {"DV": [0, 17, 31], "IPRED": [17, 16, 29]}
+    assert FitMetrics.from_frame(kind(table | marks), k=1).summary()["MSE"] == 2.5
+    assert "no observations" in caplog.text
+    other_truth = kind(table | marks | {"y": table["DV"]})
+    assert FitMetrics.from_frame(other_truth, k=1, dv="y").summary()["n"] == 3

@@ -75,7 +75,9 @@ export function analyse(whole, choices) {
   const labels =
     group < 0
       ? []
-      : table.rows.map((row) => (isMissing(row[group] ?? "") ? "NA" : row[group].trim()));
+      : table.rows.map((row) =>
+          isMissing(row[group] ?? "") ? "NA" : row[group].replaceAll("\u00a0", " ").trim(),
+        );
   const inOrder = new Intl.Collator("en", { numeric: true }).compare;
   const groups = group < 0 ? [] : scoreGroups(y, p, labels, options);
   groups.sort((a, b) => inOrder(String(a.key), String(b.key)));

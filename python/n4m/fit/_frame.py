@@ -1,5 +1,6 @@
 """A table of predictions that were made elsewhere, as a problem for `FitMetrics`."""
 
+import logging
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from n4m.stats import _nonmem
 from n4m.stats._convert import to_floats
 from n4m.stats._core import Doubles, Options, whole_number
 
@@ -17,6 +19,8 @@ from ._settings import FitSettings, MappingKind, WeightingCurvesType, member
 from ._weighting import Weighting
 
 _UNNAMED = "data"
+
+logger = logging.getLogger("n4m.fit.metrics")
 
 
 class IfPresent(str):
@@ -71,7 +75,7 @@ class TableProblem:
 
 
 class _Columns:
-    """The columns of a table by their role, without its empty rows."""
+    """The columns of a table by their role, without its empty rows and its dose rows."""
 
     def __init__(self, data: Any, names: Mapping[str, Hashable]) -> None:
         if isinstance(data, Mapping):
@@ -82,16 +86,15 @@ class _Columns:
         self.found: dict[str, Any] = {}
         for role, wanted in names.items():
             if (name := _find(list(frame.columns), role, wanted)) is not None:
-                column = frame[name] if frame is data else frame.get_column(name).to_native()
                 numeric = role in ("dv", "ipred", "pred", "sd", "weight")
                 self.found[role] = (
-                    to_floats(column, f"{role} column {name!r}").astype(np.float64)
-                    if numeric
-                    else _labels_of(column)
+                    _numbers_of(frame, role, name) if numeric else _labels_of(_column(frame, name))
                 )
         filled = np.logical_or.reduce([pd.notna(column) for column in self.found.values()])
         if self.found.keys() <= {"dv", "ipred", "pred"}:
             filled[:] = True  # such a row may be a missing baseline
+        if _nonmem.is_truth(names["dv"]):
+            filled &= _are_observations(frame)
         self.found = {role: column[filled] for role, column in self.found.items()}
         self._n = int(filled.sum())
 
@@ -131,6 +134,25 @@ class _Columns:
                 curve = describe(self.labels("experiment", row)[0], self.labels("mapping", row)[0])
                 raise ValueError(f"{curve} has an unknown kind: {error}") from None
         return places[codes]
+
+
+def _column(frame: Any, name: Any) -> Any:
+    return frame[name] if isinstance(frame, pd.DataFrame) else frame.get_column(name).to_native()
+
+
+def _numbers_of(frame: Any, role: str, name: Any) -> Doubles:
+    return to_floats(_column(frame, name), f"{role} column {name!r}").astype(np.float64)
+
+
+def _are_observations(frame: Any) -> NDArray[np.bool_]:
+    found = {x: _find(list(frame.columns), x, IfPresent(x)) for x in _nonmem.COLUMNS}
+    if not (telling := _nonmem.deciding([x for x, name in found.items() if name is not None])):
+        return np.ones(len(frame), bool)
+    columns = {x: _numbers_of(frame, "the NONMEM", found[x]) for x in telling}
+    left_out, rule = _nonmem.non_observations(columns)
+    if left_out.any():
+        logger.warning("rows left out as no observations (%s): %d", rule, left_out.sum())
+    return ~left_out
 
 
 def _labels_of(column: Any) -> NDArray[Any]:

@@ -100,6 +100,7 @@ class FitMetrics:
         """From a pandas, Polars or PyArrow table of predictions of a fit with `k` parameters.
 
         Only the DV and IPRED columns must exist, unless a name is given; None ignores a column.
+        The dose rows of a NONMEM table (by MDV, EVID or AMT) are left out, with a logged warning.
         """
         names = {"dv": dv, "ipred": ipred, "pred": pred, "x": x, "sd": sd, "weight": weight}
         names |= {"mapping": mapping, "experiment": experiment, "kind": kind}

@@ -7,11 +7,12 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
+from .. import _nonmem
 from .._core import DEFAULT_METRICS, Options
 from .._score import can_stream, field_names
 from .._table import TableQuery
 from .arguments import parser
-from .filters import NONMEM_COLUMNS, Condition, is_nonmem, non_observations
+from .filters import Condition
 from .header import Wanted
 from .output import WRITERS
 from .scoring import Scoring
@@ -30,7 +31,8 @@ def run(argv: Sequence[str] | None) -> None:
     for note in notes:
         print(f"n4m-stats: {note}", file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        encoding = None if arguments.format == "table" else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     WRITERS[arguments.format](table, sys.stdout)
     if arguments.plot:
         save_figure(arguments.plot, query, scoring.rows(), arguments.log)
@@ -42,6 +44,8 @@ def _query(arguments: argparse.Namespace) -> TableQuery:
     metrics = default if arguments.metrics is None else arguments.metrics
     options = Options.checked(metrics, arguments.k, "omit" if arguments.omit_missing else "raise")
     field_names(options, weighted, has_reference)  # refuses what these inputs do not allow
+    if arguments.log and not arguments.plot:
+        raise ValueError("--log only sets the axes of --plot; scores are never of logarithms")
     for name in {arguments.true, arguments.weights, arguments.reference, *arguments.pred}:
         if name in arguments.by:
             raise ValueError(f"--by {name!r} is also a column to be scored; group by another")
@@ -54,14 +58,14 @@ def _query(arguments: argparse.Namespace) -> TableQuery:
 def _read(arguments: argparse.Namespace, query: TableQuery, scoring: Scoring) -> list[str]:
     """Returns notes on the rows that were left out."""
     conditions = [Condition.parse(text) for text in arguments.where]
-    nonmem = is_nonmem(arguments.true) and not arguments.all_rows
+    nonmem = _nonmem.is_truth(arguments.true) and not arguments.all_rows
     names = dict.fromkeys([*map(str, query.columns()), *(each.column for each in conditions)])
-    wanted = Wanted(tuple(names), NONMEM_COLUMNS if nonmem else ())
+    wanted = Wanted(tuple(names), _nonmem.COLUMNS if nonmem else ())
     left_out: Counter[str] = Counter()
     with contextlib.closing(read_chunks(arguments, wanted)) as chunks:
         for chunk in chunks:
-            if nonmem:
-                dropped, rule = non_observations(chunk)
+            if telling := _nonmem.deciding([name for name in wanted.optional if name in chunk]):
+                dropped, rule = _nonmem.non_observations({x: chunk.numbers(x) for x in telling})
                 left_out[f"without an observation ({rule}; --all-rows keeps them)"] += dropped.sum()
                 chunk = chunk.where(~dropped)
             for text, condition in zip(arguments.where, conditions, strict=True):

@@ -1,4 +1,4 @@
-"""Which rows are scored: those that meet --where and, in a NONMEM table, the observations."""
+"""The comparisons of --where."""
 
 import operator
 import re
@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 
 from .chunks import Chunk, check_decoded
 from .numbers import looks_like_number
-from .text import folded, is_missing
-
-NONMEM_COLUMNS = ("MDV", "EVID", "AMT")
+from .text import folded, is_missing, label_of
 
 _BOOLEANS = ("true", "false")
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -59,28 +57,14 @@ class Condition(NamedTuple):
         else:
             if not self.value.isascii():
                 check_decoded(chunk, self.column, cells)
-            value = self.value
+            value = label_of(self.value)
             alike = (
                 {value.upper(), value.lower(), value.title()} if folded(value) in _BOOLEANS else ()
             )
-            equal = np.array([cell.strip() in (value, *alike) for cell in cells], bool)
+            equal = np.array([label_of(cell) in (value, *alike) for cell in cells], bool)
         return ~equal if self.operator == "!=" else equal
 
 
 def _is_long_id(text: str) -> bool:
     """A double could not tell it from its neighbours, so it is compared as text."""
     return text.strip().isdigit() and len(text.strip()) > 15
-
-
-def is_nonmem(truth: str) -> bool:
-    return folded(truth) == "dv"
-
-
-def non_observations(chunk: Chunk) -> tuple[NDArray[np.bool_], str]:
-    """Those rows, and the rule that found them. As in NONMEM, an empty cell is 0."""
-    left_out = np.zeros(len(chunk.lines), bool)
-    if flags := [name for name in ("MDV", "EVID") if name in chunk]:
-        for name in flags:
-            left_out |= np.nan_to_num(chunk.numbers(name)) != 0
-        return left_out, f"{' or '.join(flags)} not 0"
-    return (chunk.numbers("AMT") > 0 if "AMT" in chunk else left_out), "AMT > 0"

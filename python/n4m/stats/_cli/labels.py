@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .chunks import Chunk, check_decoded
-from .text import is_missing
+from .text import is_missing, label_of
 
 
 class Labels:
@@ -23,7 +23,7 @@ class Labels:
         check_decoded(chunk, self._column, cells)
         of_cell = {}
         for cell in dict.fromkeys(cells):
-            label = None if is_missing(cell) else cell.strip()
+            label = None if is_missing(cell) else label_of(cell)
             of_cell[cell] = self._codes.setdefault(label, len(self._codes))
         return np.fromiter(map(of_cell.__getitem__, cells), np.int32, len(cells))
 

@@ -90,7 +90,7 @@ class NumberReader:
                 )
             raise ValueError(
                 f"{place(i)}: {quoted(cell)} is not a number; correct it, leave the row out with "
-                "--where, or empty the cell and use --omit-missing"
+                "--where \"COLUMN!='TEXT'\", or empty the cell and use --omit-missing"
             )
         if type(raw) is Typed:
             return float(cell)

@@ -51,9 +51,8 @@ class _Layout:
             if self._separator == " "
             else "give every row all its cells, and quote any that holds the separator"
         )
-        raise ValueError(
-            f"line {line} has {len(row)} cells, but the header has {len(self.header)}; {hint}"
-        )
+        cells = "1 cell" if len(row) == 1 else f"{len(row)} cells"
+        raise ValueError(f"line {line} has {cells}, but the header has {len(self.header)}; {hint}")
 
     def _is_harmless(self, row: list[str]) -> bool:
         """People leave off an empty note, and programs end rows with a separator. But a cell that

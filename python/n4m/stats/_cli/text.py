@@ -29,6 +29,11 @@ def is_missing(cell: str) -> bool:
     return cell.strip() in _MISSING and type(cell) is not Typed
 
 
+def label_of(cell: str) -> str:
+    """Nobody can see padding, or that a space does not break."""
+    return cell.replace("\u00a0", " ").strip()
+
+
 def folded(name: str) -> str:
     """A column's name without its letter case, padding, or a joined file's byte order mark."""
     return " ".join(unicodedata.normalize("NFKC", name).replace("\ufeff", "").casefold().split())
