@@ -355,3 +355,11 @@ def test_a_missing_extra_is_named(module, use, extra):
 def test_an_accumulator_takes_one_column():
     with pytest.raises(N4mError, match="one column"):
         Accumulator().update(np.ones((3, 2)), np.ones((3, 2)))
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant <= 52, reason="longdouble is a double here")
+@pytest.mark.parametrize("rest", [1, None])
+def test_a_longdouble_is_never_rounded(rest):
+    with pytest.raises(N4mError, match="row 0; a double cannot hold it"):
+        score([np.longdouble(1) / 3, rest], [1, 1], nan_policy="omit")
+    assert score([np.longdouble(0.5), rest], [1, 1], metrics="sse", nan_policy="omit").sse == 0.25

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn import metrics
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, cross_validate
 
@@ -61,6 +62,10 @@ def test_scorers_work_in_parallel_searches():
 def test_a_greater_score_is_better(name, factor):
     good, bad = Ridge(0.01).fit(X, Y), Ridge(0.01).fit(X, Y * factor + 9)
     assert scorer(name, k=5)(good, X, Y) > scorer(name, k=5)(bad, X, Y)
+
+
+def test_an_afe_that_underflows_is_the_worst_score():
+    assert scorer("afe")(DummyRegressor().fit([[0]], [1e-300]), [[0]], [1e300]) == -np.inf
 
 
 @pytest.mark.parametrize("name", ["rmsd", "all", "q2", "aic"])

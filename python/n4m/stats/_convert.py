@@ -144,7 +144,9 @@ def _item(item: Any, name: str, index: tuple[int, ...]) -> float:
     except OverflowError:
         raise _would_round(name, "a number beyond 2^1024", index) from None
     exact: Any = item
-    if _EVERY_INTEGER_FITS <= abs(double) < math.inf and exact == int(exact) != double:
+    is_huge_integer = _EVERY_INTEGER_FITS <= abs(double) < math.inf and exact == int(exact)
+    is_binary = isinstance(item, np.floating) and not math.isnan(double)
+    if (is_huge_integer and int(exact) != double) or (is_binary and exact != double):
         raise _would_round(name, item, index)
     return double
 

@@ -43,5 +43,5 @@ def n4m_score(
         )
     value, better = float(values[0]), METRICS[metric].better
     if metric == "afe":  # half and double are equally bad
-        return abs(math.log(value))
+        return abs(math.log(value)) if value else math.inf
     return {"near 0": abs(value), "near 1": abs(value - 1)}.get(better, value)
