@@ -29,4 +29,5 @@ def reader(installed, tmp_path, monkeypatch):
     (tmp_path / "node_modules/n4m-stats").symlink_to(root / "wasm")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    return installed[1] | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    return installed[1] | {"PATH": path, "PREFIX": str(installed[0])}

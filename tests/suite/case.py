@@ -19,8 +19,8 @@ class Case:
     score       the general entry point
     libn4m      n4m_stats_regression_scores
     accumulate  an accumulator for each piece between the `cuts`, each stored and opened again, all
-                merged last to first, and the total merged with itself `doublings` times; without cuts,
-                C skips the storing
+                merged last to first, and the total merged with itself `doublings` times;
+                without cuts, C skips the storing
     fit         the array functions of n4m.fit, with y as the residuals too (Python and JS only)
     """
 

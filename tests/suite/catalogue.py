@@ -1,4 +1,4 @@
-"""The cases that were built by hand, by what they aim at."""
+"""The constructed cases, by what they aim at."""
 
 import csv
 import functools
