@@ -304,3 +304,15 @@ def test_csv_keeps_its_labels_in_any_locale():
 
 def test_log_without_a_plot_is_refused(run):
     assert "--plot" in run("y,p\n1,2\n", "--log", fails=True)
+
+
+def test_a_merged_cell_holds_for_all_its_rows(run, tmp_path):
+    book = openpyxl.Workbook()
+    rows = [["Title"], ["y", "p", "g"], [1, 2, "a"], [None, 4], [], [5, 5], [1, 9, "b"], [1, 3]]
+    for row in rows:
+        book.active.append(row)
+    for cells in ("A1:C1", "A3:A4", "C3:C6"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "merged.xlsx")
+    scores = run(tmp_path / "merged.xlsx", "--by", "g", "--metrics", "sse")
+    assert [(row["g"], row["sse"]) for row in scores] == [("a", 10), ("b", 64), (None, 4)]

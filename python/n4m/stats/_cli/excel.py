@@ -4,12 +4,13 @@ import itertools
 import warnings
 from collections.abc import Iterator
 from typing import Any, BinaryIO
+from xml.etree import ElementTree
 
 from .._errors import import_extra
 from .chunks import Chunk
 from .header import SEARCHED_ROWS, Wanted
 from .numbers import NumberReader
-from .rows import RowSorter
+from .rows import NumberedRow, RowSorter
 from .text import Typed, folded, quoted, typed
 
 
@@ -42,7 +43,8 @@ def chunks(
     titles = list(itertools.takewhile(lambda row: not wanted.places_in(row), heads[fitting[0]]))
 
     reader = NumberReader(".", decimal)
-    rows = itertools.islice(enumerate(_rows(fitting[0], formulas), 1), len(titles), None)
+    filled = _filled_down(_rows(fitting[0], formulas), _merged_ranges(fitting[0]))
+    rows = itertools.islice(filled, len(titles), None)
     yield from RowSorter(wanted, titles, reader).chunks(rows)
     reader.finish()
 
@@ -63,6 +65,36 @@ def _rows(sheet: Any, formulas: Any) -> Iterator[list[str]]:
             yield row
     except Exception as error:
         raise _unreadable(error) from None
+
+
+def _merged_ranges(sheet: Any) -> Iterator[Any]:
+    """openpyxl lists them only for a sheet that it holds whole in memory."""
+    cell_range = import_extra("openpyxl.worksheet.cell_range", "excel").CellRange
+    try:
+        with sheet._get_source() as source:
+            for _, element in ElementTree.iterparse(source):
+                if element.tag.endswith("}mergeCell"):
+                    yield cell_range(element.get("ref"))
+                element.clear()
+    except Exception as error:
+        raise _unreadable(error) from None
+
+
+def _filled_down(rows: Iterator[list[str]], merged: Iterator[Any]) -> Iterator[NumberedRow]:
+    """A merged cell is stored in its first row, but people read it as holding for all of them."""
+    waiting = sorted(merged, key=lambda cells: -cells.min_row)
+    spanning: dict[int, tuple[int, str]] = {}  # for a column, the last row and the text
+    for number, row in enumerate(rows, 1):
+        if any(row):  # an empty row stays one
+            for column, (last, text) in spanning.items():
+                if number <= last:
+                    row += [""] * (column + 1 - len(row))
+                    row[column] = text
+        while waiting and waiting[-1].min_row == number:
+            cells = waiting.pop()
+            if cells.min_col <= len(row):
+                spanning[cells.min_col - 1] = cells.max_row, row[cells.min_col - 1]
+        yield number, row
 
 
 def _could_be_formula(cell: Any) -> bool:
