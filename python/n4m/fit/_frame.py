@@ -145,11 +145,11 @@ def _numbers_of(frame: Any, role: str, name: Any) -> Doubles:
 
 
 def _are_observations(frame: Any) -> NDArray[np.bool_]:
-    found = {x: _find(list(frame.columns), x, IfPresent(x)) for x in _nonmem.COLUMNS}
-    if not (telling := _nonmem.deciding([x for x, name in found.items() if name is not None])):
-        return np.ones(len(frame), bool)
-    columns = {x: _numbers_of(frame, "the NONMEM", found[x]) for x in telling}
-    left_out, rule = _nonmem.non_observations(columns)
+    names = {x: _find(list(frame.columns), x, IfPresent(x)) for x in _nonmem.COLUMNS}
+    present = [x for x, name in names.items() if name is not None]
+    left_out, rule = _nonmem.non_observations(
+        present, lambda x: _numbers_of(frame, "the NONMEM", names[x]), len(frame)
+    )
     if left_out.any():
         logger.warning("rows left out as no observations (%s): %d", rule, left_out.sum())
     return ~left_out

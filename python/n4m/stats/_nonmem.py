@@ -1,6 +1,6 @@
 """The rows of a NONMEM table that are no observations: their DV of 0 was never measured."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Container
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,11 @@ def is_truth(name: object) -> bool:
     return str(name).strip().upper() == "DV"
 
 
-def deciding(present: list[str]) -> list[str]:
-    """Of those `COLUMNS` that a table has, the ones that tell."""
-    return [name for name in present if name in _FLAGS] or present
-
-
-def non_observations(columns: Mapping[str, Floats]) -> tuple[NDArray[np.bool_], str]:
-    """Those rows by the deciding columns, and the rule. As in NONMEM, an empty cell is 0."""
-    if "AMT" in columns:
-        return columns["AMT"] > 0, "AMT > 0"
-    flagged = [np.nan_to_num(column) != 0 for column in columns.values()]
-    return np.logical_or.reduce(flagged), f"{' or '.join(columns)} not 0"
+def non_observations(
+    present: Container[str], read: Callable[[str], Floats], n_rows: int
+) -> tuple[NDArray[np.bool_], str]:
+    """Those rows, and the rule that found them. As in NONMEM, an empty cell is 0."""
+    if flags := [name for name in _FLAGS if name in present]:
+        flagged = [np.nan_to_num(read(name)) != 0 for name in flags]
+        return np.logical_or.reduce(flagged), f"{' or '.join(flags)} not 0"
+    return (read("AMT") > 0 if "AMT" in present else np.zeros(n_rows, bool)), "AMT > 0"

@@ -18,7 +18,7 @@ class Chunk(Protocol):
     unit: str  # "line" or "row"
     lines: NDArray[np.int64]  # of each row, from 1
 
-    def __contains__(self, name: str) -> bool: ...
+    def __contains__(self, name: object, /) -> bool: ...
     def text(self, name: str) -> Sequence[str]: ...
     def numbers(self, name: str) -> Floats: ...
     def where(self, kept: NDArray[np.bool_]) -> Self: ...
@@ -47,7 +47,7 @@ class TextChunk:
     ) -> None:
         self.unit, self.lines, self._columns, self._reader = unit, lines, columns, reader
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self._columns
 
     def text(self, name: str) -> Sequence[str]:

@@ -64,8 +64,8 @@ def _read(arguments: argparse.Namespace, query: TableQuery, scoring: Scoring) ->
     left_out: Counter[str] = Counter()
     with contextlib.closing(read_chunks(arguments, wanted)) as chunks:
         for chunk in chunks:
-            if telling := _nonmem.deciding([name for name in wanted.optional if name in chunk]):
-                dropped, rule = _nonmem.non_observations({x: chunk.numbers(x) for x in telling})
+            if nonmem:
+                dropped, rule = _nonmem.non_observations(chunk, chunk.numbers, len(chunk.lines))
                 left_out[f"without an observation ({rule}; --all-rows keeps them)"] += dropped.sum()
                 chunk = chunk.where(~dropped)
             for text, condition in zip(arguments.where, conditions, strict=True):

@@ -45,7 +45,7 @@ class _ArrowChunk:
     ) -> None:
         self.lines, self._columns, self._reader = lines, columns, reader
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self._columns
 
     def text(self, name: str) -> Sequence[str]:
