@@ -67,7 +67,7 @@ int64_t n4m_stats_accumulator_columns(const n4m_stats_accumulator_t *accumulator
 
 static n4m_outcome pack_band(void *cells, const n4m_band *band) {
     if (band->rows.count + band->training_rows.count == 0) return DONE;
-    if (!n4m_sum_band(band)) return FAULTY_INPUT;
+    STEP(n4m_sum_band(band));
     for (int j = 0; j < band->width; j++)
         if (!n4m_cell_pack((n4m_cell **)cells + band->first_cell + j, &band->sums[j],
                            &band->workspace->arena))
@@ -75,26 +75,31 @@ static n4m_outcome pack_band(void *cells, const n4m_band *band) {
     return DONE;
 }
 
+static n4m_outcome pack_all(n4m_context_t *ctx, n4m_call *call, void *cells) {
+    return (void)ctx, n4m_visit_bands(call, pack_band, cells);
+}
+
 static n4m_status_t fill(n4m_context_t *ctx, n4m_stats_accumulator_t *batch,
                          const n4m_stats_input_t *input) {
-    const n4m_call call = n4m_call_of(ctx, &batch->config, input, &batch->selection->plan);
-    batch->n_groups = call.n_groups;
+    batch->n_groups = groups_in(input);
     batch->n_columns = input->n_columns;
     TRY(n4m_accumulator_reserve(ctx, batch, cells_in(batch)));
-    return n4m_run(ctx, &call, pack_band, batch->cell);
+    return n4m_run(
+        ctx, (n4m_task){&batch->config, input, &batch->selection->plan, pack_all, batch->cell});
 }
 
 n4m_status_t n4m_stats_accumulator_update(n4m_context_t *ctx, n4m_stats_accumulator_t *accumulator,
                                           const n4m_stats_input_t *input) {
     REQUIRE(accumulator);
     REQUIRE(input);
-    TRY(n4m_check_input(ctx, input));
-    const bool has_rows = input->n_rows > 0;
-    const int32_t with = with_of(input) & (has_rows ? ~0 : N4M_STATS_WITH_TRAINING);
+    n4m_stats_input_t rows;
+    TRY(n4m_take_input(ctx, &rows, input));
+    const bool has_rows = rows.n_rows > 0;
+    const int32_t with = with_of(&rows) & (has_rows ? ~0 : N4M_STATS_WITH_TRAINING);
     if (!has_rows && !with) return N4M_OK;
     n4m_stats_accumulator_t *batch;
     TRY(n4m_accumulator_make(ctx, &accumulator->config, has_rows, with, NULL, &batch));
-    n4m_status_t status = fill(ctx, batch, input);
+    n4m_status_t status = fill(ctx, batch, &rows);
     if (status == N4M_OK) status = n4m_stats_accumulator_merge(ctx, accumulator, batch);
     n4m_stats_accumulator_destroy(batch);
     return status;
@@ -116,20 +121,32 @@ static n4m_outcome finish_band(void *state, const n4m_band *band) {
     return outcome;
 }
 
-n4m_status_t n4m_stats_accumulator_result(n4m_context_t *ctx,
-                                          const n4m_stats_accumulator_t *accumulator,
-                                          n4m_stats_result_t **out) {
+static n4m_outcome finish_all(n4m_context_t *ctx, n4m_call *call, void *state) {
+    call->n_groups = ((const finishing *)state)->accumulator->n_groups;
+    return (void)ctx, n4m_visit_bands(call, finish_band, state);
+}
+
+n4m_status_t n4m_stats_accumulator_result_with_ks(n4m_context_t *ctx,
+                                                  const n4m_stats_accumulator_t *accumulator,
+                                                  const int64_t *ks, n4m_stats_result_t **out) {
     REQUIRE(accumulator);
     REQUIRE(out);
     if (!accumulator->started) return n4m_refuse_no_rows(ctx);
+    TRY(n4m_check_ks(ctx, ks, accumulator->n_columns));
     n4m_stats_result_t *result;
-    TRY(n4m_result_create(ctx, &accumulator->config, accumulator->with, cells_in(accumulator),
+    TRY(n4m_result_create(ctx, &accumulator->config, accumulator->with, cells_in(accumulator), 0,
                           &result));
     n4m_stats_input_t no_rows = n4m_stats_pairs(NULL, NULL, 0);
-    no_rows.n_columns = accumulator->n_columns;
-    n4m_call call =
-        n4m_call_of(ctx, &accumulator->config, &no_rows, &result->table.selection->plan);
-    call.n_groups = accumulator->n_groups;
+    no_rows.n_columns = result->table.n_ks = accumulator->n_columns;
+    result->table.ks = ks;
     finishing f = {accumulator, &result->table};
-    return n4m_result_deliver(ctx, n4m_run(ctx, &call, finish_band, &f), result, out);
+    const n4m_task task = {&accumulator->config, &no_rows, &result->table.selection->plan,
+                           finish_all, &f};
+    return n4m_result_deliver(ctx, n4m_run(ctx, task), result, out);
+}
+
+n4m_status_t n4m_stats_accumulator_result(n4m_context_t *ctx,
+                                          const n4m_stats_accumulator_t *accumulator,
+                                          n4m_stats_result_t **out) {
+    return n4m_stats_accumulator_result_with_ks(ctx, accumulator, NULL, out);
 }

@@ -163,7 +163,7 @@ static bool counts_fit_options(const n4m_sums *sums, const n4m_stats_accumulator
 
 static n4m_status_t read_cells(opening *o) {
     n4m_stats_accumulator_t *a = o->accumulator;
-    n4m_arena *arena = &o->ctx->workspace.arena;
+    n4m_arena *arena = &o->ctx->arena;
     const bool weighted = a->with & N4M_STATS_WITH_WEIGHTS, has_cells = a->started || a->with;
     a->n_groups = get_count(&o->r, INT64_C(1) + INT32_MAX + 1);
     /* A cell takes a byte at least, so that short bytes cannot ask for much memory. */

@@ -9,10 +9,11 @@ static bool includes(const n4m_stats_config_t *a, const n4m_stats_config_t *b) {
 }
 
 static n4m_status_t refuse_difference(n4m_context_t *ctx, const char *option) {
-    return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
-                    "cannot merge accumulators that differ in %s; make both with the same "
-                    "configuration",
-                    option);
+    return n4m_fail(
+        ctx, N4M_ERR_INVALID_ARGUMENT,
+        "cannot merge accumulators that differ in " NAMED("%s") "; make both with the same "
+                                                                "configuration",
+        option);
 }
 
 static n4m_status_t check_configs(n4m_context_t *ctx, const n4m_stats_config_t *a,
@@ -33,10 +34,10 @@ static n4m_status_t check_rows(n4m_context_t *ctx, const n4m_stats_accumulator_t
                         : unlike & N4M_STATS_WITH_UPPER     ? "y_upper"
                                                             : NULL;
     if (array)
-        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
-                        "%s came with some rows but not with others; give %s or with none", array,
-                        unlike & N4M_STATS_WITH_WEIGHTS ? "them with all (ones will do)"
-                                                        : "it with all");
+        return n4m_fail(
+            ctx, N4M_ERR_INVALID_ARGUMENT,
+            NAMED("%s") " came with some rows but not with others; give %s or with none", array,
+            unlike & N4M_STATS_WITH_WEIGHTS ? "them with all (ones will do)" : "it with all");
     if (a->n_columns && a->n_columns != b->n_columns)
         return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH,
                         "the accumulator has %lld column(s), but the new rows have %lld",
@@ -68,7 +69,7 @@ static n4m_status_t sum_of_cells(const merging *m, n4m_sums *sums, const n4m_cel
     if (rows_in_sums(sums) >= COUNT_LIMIT)
         return n4m_fail(m->ctx, N4M_ERR_UNSUPPORTED,
                         "too many rows: an accumulator holds fewer than 2^53 in a group");
-    return n4m_cell_pack(out, sums, &m->ctx->workspace.arena) ? N4M_OK : n4m_out_of_memory(m->ctx);
+    return n4m_cell_pack(out, sums, &m->ctx->arena) ? N4M_OK : n4m_out_of_memory(m->ctx);
 }
 
 /* Each cell that is replaced waits in `replaced` until it is known whether it must go back. */

@@ -4,17 +4,16 @@
 
 #include "input.h"
 
-n4m_call n4m_call_of(n4m_context_t *ctx, const n4m_stats_config_t *config,
-                     const n4m_stats_input_t *input, const n4m_plan *plan);
+typedef struct {
+    const n4m_stats_config_t *config;
+    const n4m_stats_input_t *input; /* checked */
+    const n4m_plan *plan;
+    n4m_outcome (*work)(n4m_context_t *ctx, n4m_call *call, void *state);
+    void *state;
+} n4m_task;
 
-/* n4m_visit_bands in the default floating-point environment. */
-n4m_status_t n4m_run(n4m_context_t *ctx, const n4m_call *call,
-                     n4m_outcome (*visit)(void *state, const n4m_band *band), void *state);
-
-/* The same to fill a table of scores, by way of the first pass where that applies. */
-n4m_status_t n4m_run_scoring(n4m_context_t *ctx, const n4m_call *call, n4m_table *table);
-
-/* N4M_OK for DONE; else it fails with the cause. */
-n4m_status_t n4m_status_of(n4m_context_t *ctx, const n4m_call *call, n4m_outcome outcome);
+/* Does the work in the default floating-point environment, with the input's gaps found and the
+ * caller's interrupt in place. The work may adjust the call. */
+n4m_status_t n4m_run(n4m_context_t *ctx, n4m_task task);
 
 #endif

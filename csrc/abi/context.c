@@ -1,70 +1,9 @@
 #include "context.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "../sums/threads.h"
-
-static void append(n4m_context_t *ctx, const char *format, va_list arguments) {
-    size_t used = strlen(ctx->message);
-    vsnprintf(ctx->message + used, sizeof ctx->message - used, format, arguments);
-}
-
-n4m_status_t n4m_fail(n4m_context_t *ctx, n4m_status_t status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    n4m_context_clear_error(ctx);
-    ctx->error.kind = "other";
-    append(ctx, format, arguments);
-    va_end(arguments);
-    return status;
-}
-
-void n4m_explain(n4m_context_t *ctx, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    append(ctx, format, arguments);
-    va_end(arguments);
-}
-
-n4m_status_t n4m_blame(n4m_context_t *ctx, n4m_status_t status, const char *kind,
-                       const char *argument) {
-    ctx->error.kind = kind;
-    ctx->error.argument = argument;
-    return status;
-}
-
-n4m_status_t n4m_refuse_value(n4m_context_t *ctx, n4m_stats_error_t error) {
-    n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "%s %s at row %lld", error.argument, error.problem,
-             (long long)error.row);
-    if (error.column >= 0) n4m_explain(ctx, ", column %lld", (long long)error.column);
-    n4m_explain(ctx, "; %s", error.advice);
-    ctx->error = error;
-    return N4M_ERR_INVALID_ARGUMENT;
-}
-
-n4m_status_t n4m_out_of_memory(n4m_context_t *ctx) {
-    return n4m_fail(ctx, N4M_ERR_OUT_OF_MEMORY, "out of memory");
-}
-
-const char *n4m_context_last_error(const n4m_context_t *ctx) { return ctx ? ctx->message : ""; }
-
-static const n4m_stats_error_t no_error = {-1, -1, "", "", "", ""};
-
-const n4m_stats_error_t *n4m_stats_last_error(const n4m_context_t *ctx) {
-    return ctx ? &ctx->error : &no_error;
-}
-
-int64_t n4m_stats_last_error_row(const n4m_context_t *ctx) {
-    return n4m_stats_last_error(ctx)->row;
-}
-
-void n4m_context_clear_error(n4m_context_t *ctx) {
-    if (!ctx) return;
-    ctx->message[0] = '\0';
-    ctx->error = no_error;
-}
 
 static const n4m_kernel *find_kernel(const char *name) {
     const n4m_kernel *kernel = n4m_kernel_at(0);
@@ -103,7 +42,7 @@ n4m_status_t n4m_stats_get_kernel(n4m_context_t *ctx, const char **name) {
 
 n4m_status_t n4m_stats_set_exact_only(n4m_context_t *ctx, int32_t exact_only) {
     if (!ctx) return N4M_ERR_NULL_POINTER;
-    ctx->exact_only = exact_only != 0;
+    ctx->first_pass.skipped = exact_only != 0;
     return N4M_OK;
 }
 
@@ -121,14 +60,17 @@ n4m_status_t n4m_context_create(n4m_context_t **out) {
     n4m_context_t *ctx = malloc(sizeof *ctx);
     if (!ctx) return N4M_ERR_OUT_OF_MEMORY;
     ctx->wanted_kernel[0] = '\0';
-    ctx->exact_only = false;
-    ctx->first_pass = (n4m_first_pass_counts){0, 0};
+    ctx->spellings[0] = '\0';
+    ctx->first_pass = (n4m_first_pass){false, 0, 0};
+    ctx->is_interrupted = NULL;
+    ctx->interrupt_state = NULL;
+    ctx->is_running = false;
     ctx->n_threads = 0;
     ctx->environment_threads = 0;
 #ifndef __wasm__ /* which has no environment; asking would make the module import WASI */
     const char *kernel = getenv("N4M_STATS_KERNEL"), *threads = getenv("OMP_NUM_THREADS");
     const char *exact_only = getenv("N4M_STATS_EXACT_ONLY");
-    ctx->exact_only = exact_only && exact_only[0] && strcmp(exact_only, "0") != 0;
+    ctx->first_pass.skipped = exact_only && exact_only[0] && strcmp(exact_only, "0") != 0;
     if (kernel) snprintf(ctx->wanted_kernel, sizeof ctx->wanted_kernel, "%s", kernel);
     if (threads) ctx->environment_threads = strtol(threads, NULL, 10);
 #endif
@@ -139,6 +81,14 @@ n4m_status_t n4m_context_create(n4m_context_t **out) {
 }
 
 void n4m_context_destroy(n4m_context_t *ctx) { free(ctx); }
+
+n4m_status_t n4m_stats_set_interrupt(n4m_context_t *ctx, int32_t (*is_interrupted)(void *state),
+                                     void *state) {
+    if (!ctx) return N4M_ERR_NULL_POINTER;
+    ctx->is_interrupted = is_interrupted;
+    ctx->interrupt_state = state;
+    return N4M_OK;
+}
 
 n4m_status_t n4m_context_set_num_threads(n4m_context_t *ctx, int32_t n_threads) {
     if (!ctx) return N4M_ERR_NULL_POINTER;

@@ -9,14 +9,21 @@
 struct n4m_context {
     const n4m_kernel *kernel; /* NULL if N4M_STATS_KERNEL names one that is lacking */
     char wanted_kernel[32];
-    bool exact_only;
-    n4m_first_pass_counts first_pass;
+    n4m_first_pass first_pass;
     int32_t n_threads;
     long environment_threads; /* OMP_NUM_THREADS; 0 or less without it */
+    int32_t (*is_interrupted)(void *state);
+    void *interrupt_state;
     n4m_stats_error_t error;
-    char message[1024];
-    n4m_workspace workspace; /* of the calling thread */
+    char message[1024], metric_at_fault[NAME_BYTES];
+    char spellings[501]; /* our word and the caller's, each ended by a 0, and so on up to "" */
+    n4m_arena arena;     /* for what happens outside n4m_run */
+    bool is_running;     /* then a call from a callback needs a workspace of its own */
+    n4m_workspace workspace;
 };
+
+/* Marks a word of a message that the caller may spell otherwise. */
+#define NAMED(word) "\001" word "\002"
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
@@ -37,6 +44,10 @@ n4m_status_t n4m_blame(n4m_context_t *ctx, n4m_status_t status, const char *kind
 
 /* Fails with the message that n4m/context.h shows for one value. All texts are static. */
 n4m_status_t n4m_refuse_value(n4m_context_t *ctx, n4m_stats_error_t error);
+
+/* The same for a NaN. */
+n4m_status_t n4m_refuse_missing(n4m_context_t *ctx, const char *argument, int64_t row,
+                                int64_t column);
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \

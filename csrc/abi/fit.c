@@ -1,4 +1,4 @@
-/* The entry points of n4m/fit.h. */
+/* The entry points of n4m/fit.h that are formulas of a few numbers. */
 #include "../exact/float_env.h"
 #include "../exact/fold.h"
 #include "../metrics/criteria.h"
@@ -13,9 +13,7 @@ static n4m_status_t check_mse(n4m_context_t *ctx, double mse) {
 }
 
 typedef struct {
-    double (*criterion)(double mse, int exponent, int64_t n, int64_t k);
     double mse;
-    int64_t n, k;
     double *out;
     n4m_arena *arena;
 } from_mse;
@@ -33,38 +31,57 @@ static void take_root(void *argument) {
 n4m_status_t n4m_fit_rmse_from_mse(n4m_context_t *ctx, double mse, double *out) {
     REQUIRE(out);
     TRY(check_mse(ctx, mse));
-    n4m_in_default_float_env(take_root,
-                             &(from_mse){.mse = mse, .out = out, .arena = &ctx->workspace.arena});
+    n4m_in_default_float_env(take_root, &(from_mse){.mse = mse, .out = out, .arena = &ctx->arena});
     return N4M_OK;
 }
 
-static void apply_criterion(void *argument) {
-    from_mse *job = argument;
-    *job->out = job->criterion(job->mse, 0, job->n, job->k);
+enum { AIC, AICC, BIC, N_CRITERIA };
+
+typedef struct {
+    double value;
+    bool is_mse; /* else it is a deviance */
+    moments m;
+    double criteria[N_CRITERIA];
+} judging;
+
+static void apply_criteria(void *argument) {
+    judging *job = argument;
+    const double deviance = job->is_mse ? normal_deviance(job->value, 0, job->m.n) : job->value;
+    job->criteria[AIC] = aic_of(&job->m, deviance);
+    job->criteria[AICC] = aicc_of(&job->m, deviance);
+    job->criteria[BIC] = bic_of(&job->m, deviance);
 }
 
-static n4m_status_t criterion_from_mse(n4m_context_t *ctx, from_mse job) {
-    TRY(check_mse(ctx, job.mse));
-    if (job.n <= 0)
+/* Writes `count` criteria, from the one at `first`. */
+static n4m_status_t judge(n4m_context_t *ctx, double value, bool is_mse, int64_t n, int64_t k,
+                          int first, int count, double *out) {
+    REQUIRE(out);
+    if (is_mse) TRY(check_mse(ctx, value));
+    if (n <= 0)
         return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
-                        "n is %lld; the number of points must be positive", (long long)job.n);
-    if (job.k < 0)
+                        "n is %lld; the number of points must be positive", (long long)n);
+    if (k < 0)
         return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
-                        "k is %lld; the number of parameters must be >= 0", (long long)job.k);
-    n4m_in_default_float_env(apply_criterion, &job);
+                        "k is %lld; the number of parameters must be >= 0", (long long)k);
+    judging job = {value, is_mse, {.n = n, .k = k, .arena = arena_cleared(&ctx->arena)}, {0}};
+    n4m_in_default_float_env(apply_criteria, &job);
+    memcpy(out, job.criteria + first, (size_t)count * sizeof *out);
     return N4M_OK;
+}
+
+n4m_status_t n4m_fit_criteria(n4m_context_t *ctx, double deviance, int64_t n, int64_t k,
+                              double out[3]) {
+    return judge(ctx, deviance, false, n, k, AIC, N_CRITERIA, out);
 }
 
 n4m_status_t n4m_fit_aic_from_mse(n4m_context_t *ctx, double mse, int64_t n, int64_t k,
                                   double *out) {
-    REQUIRE(out);
-    return criterion_from_mse(ctx, (from_mse){aic_of, mse, n, k, out, NULL});
+    return judge(ctx, mse, true, n, k, AIC, 1, out);
 }
 
 n4m_status_t n4m_fit_bic_from_mse(n4m_context_t *ctx, double mse, int64_t n, int64_t k,
                                   double *out) {
-    REQUIRE(out);
-    return criterion_from_mse(ctx, (from_mse){bic_of, mse, n, k, out, NULL});
+    return judge(ctx, mse, true, n, k, BIC, 1, out);
 }
 
 typedef struct {
@@ -117,6 +134,6 @@ n4m_status_t n4m_fit_within_fold(n4m_context_t *ctx, const int64_t counts[2], do
     if (counts[0] < 0 || counts[0] > counts[1])
         return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
                         "counts must have 0 <= counts[0] <= counts[1]");
-    n4m_in_default_float_env(take_percentage, &(percentage){counts, out, &ctx->workspace.arena});
+    n4m_in_default_float_env(take_percentage, &(percentage){counts, out, &ctx->arena});
     return N4M_OK;
 }

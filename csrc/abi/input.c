@@ -21,17 +21,19 @@ static bool fits(int64_t stride, int64_t steps, uint64_t *below, uint64_t *above
 static n4m_status_t check_array(n4m_context_t *ctx, const char *name,
                                 const n4m_stats_array_t *array, int64_t n_rows, int64_t n_columns) {
     if (!array->data) return n4m_fail(ctx, N4M_ERR_NULL_POINTER, "%s is NULL", name);
-    if (array->dtype < N4M_STATS_FLOAT64 || array->dtype > N4M_STATS_CONSTANT)
+    if (array->dtype < N4M_STATS_FLOAT64 || array->dtype > N4M_STATS_FETCHED)
         return n4m_fail(ctx, N4M_ERR_DTYPE_MISMATCH,
                         "%s has dtype %d; use a value of n4m_stats_dtype_t", name,
                         (int)array->dtype);
-    if ((array->row_stride == 0) != (array->dtype == N4M_STATS_CONSTANT))
+    if ((array->row_stride == 0) !=
+        (array->dtype == N4M_STATS_CONSTANT || array->dtype == N4M_STATS_FETCHED))
         return n4m_fail(ctx, N4M_ERR_STRIDE_INVALID,
                         "%s has a row stride of %lld; give the bytes from one row to the next, or "
-                        "0 with N4M_STATS_CONSTANT",
+                        "0 with N4M_STATS_CONSTANT or N4M_STATS_FETCHED",
                         name, (long long)array->row_stride);
     uint64_t below = (uintptr_t)array->data, above = UINTPTR_MAX - below;
-    if (!fits(array->dtype == N4M_STATS_FLOAT32 ? 4 : 8, 1, &below, &above) ||
+    const bool is_narrow = array->dtype == N4M_STATS_FLOAT32 || array->dtype == N4M_STATS_INT32;
+    if (!fits(is_narrow ? 4 : 8, 1, &below, &above) ||
         !fits(array->row_stride, n_rows - 1, &below, &above) ||
         !fits(array->column_stride, n_columns - 1, &below, &above))
         return n4m_fail(ctx, N4M_ERR_STRIDE_INVALID,
@@ -39,16 +41,29 @@ static n4m_status_t check_array(n4m_context_t *ctx, const char *name,
     return N4M_OK;
 }
 
-static n4m_status_t check_arrays(n4m_context_t *ctx, const n4m_stats_input_t *input) {
-    for (int a = 0; a < N_ARRAYS; a++) {
-        const char *name = n4m_array_name(a);
-        if (a == ARRAY_PREDICTION && input->predictions) {
-            for (int64_t j = 0; j < input->n_columns; j++)
-                TRY(check_array(ctx, name, &input->predictions[j], input->n_rows, 1));
-        } else if (a <= ARRAY_PREDICTION || array_of(input, a)->data) {
-            TRY(check_array(ctx, name, array_of(input, a), input->n_rows, input->n_columns));
-        }
-    }
+static n4m_status_t check_columns(n4m_context_t *ctx, const char *name,
+                                  const n4m_stats_input_t *input, int which) {
+    const n4m_stats_array_t *views = views_of(input, which);
+    if (!views)
+        return check_array(ctx, name, array_of(input, which), input->n_rows, input->n_columns);
+    for (int64_t j = 0; j < input->n_columns; j++)
+        TRY(check_array(ctx, name, &views[j], input->n_rows, 1));
+    return N4M_OK;
+}
+
+static n4m_status_t check_targets(n4m_context_t *ctx, const n4m_stats_input_t *input) {
+    for (int64_t j = 0; input->targets && j < input->n_columns; j++)
+        if (input->targets[j] < 0 || input->targets[j] >= input->n_targets ||
+            input->n_targets > input->n_columns)
+            return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
+                            "targets must run from 0 to n_targets - 1, and be no more than the "
+                            "columns");
+    return N4M_OK;
+}
+
+n4m_status_t n4m_check_ks(n4m_context_t *ctx, const int64_t *ks, int64_t n_columns) {
+    n4m_stats_config_t tried;
+    for (int64_t j = 0; ks && j < n_columns; j++) TRY(n4m_stats_config_set_k(ctx, &tried, ks[j]));
     return N4M_OK;
 }
 
@@ -67,7 +82,7 @@ static n4m_status_t check_groups(n4m_context_t *ctx, const char *name,
     if (row < 0) return N4M_OK;
     return n4m_refuse_value(ctx, (n4m_stats_error_t){input->first_row + row, -1, "other", name,
                                                      "has a code out of range",
-                                                     "codes run from 0 to n_groups - 1"});
+                                                     "codes run from 0 to n_groups - 1", ""});
 }
 
 static n4m_status_t check_shape(n4m_context_t *ctx, const char *name,
@@ -84,8 +99,7 @@ static n4m_status_t check_shape(n4m_context_t *ctx, const char *name,
 static n4m_status_t check_training(n4m_context_t *ctx, const n4m_stats_input_t *input) {
     const n4m_stats_input_t training = training_of(input);
     TRY(check_shape(ctx, "y_train", &training));
-    if (training.n_rows > 0)
-        TRY(check_array(ctx, "y_train", &input->y_train, training.n_rows, training.n_columns));
+    if (training.n_rows > 0) TRY(check_columns(ctx, "y_train", &training, ARRAY_TRUTH));
     if ((input->groups && !training.groups && training.n_rows > 0) ||
         (training.groups && !input->groups && input->n_rows > 0))
         return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
@@ -93,21 +107,28 @@ static n4m_status_t check_training(n4m_context_t *ctx, const n4m_stats_input_t *
     return check_groups(ctx, "train_groups", &training);
 }
 
-n4m_status_t n4m_check_input(n4m_context_t *ctx, const n4m_stats_input_t *input) {
-    /* When the struct grows, an earlier size is copied here over n4m_stats_pairs' defaults. */
-    if (input->struct_size != sizeof *input)
+n4m_status_t n4m_take_input(n4m_context_t *ctx, n4m_stats_input_t *input,
+                            const n4m_stats_input_t *given) {
+    if (given->struct_size != sizeof *given &&
+        given->struct_size != offsetof(n4m_stats_input_t, n_targets))
         return n4m_fail(ctx, N4M_ERR_ABI_MISMATCH,
                         "the input has a struct_size of %lld; start it from n4m_stats_pairs, with "
                         "headers no newer than this library, " N4M_STATS_VERSION,
-                        (long long)input->struct_size);
+                        (long long)given->struct_size);
+    *input = n4m_stats_pairs(NULL, NULL, 0);
+    memcpy(input, given, (size_t)given->struct_size);
     TRY(check_shape(ctx, "the input", input));
     if (input->first_row < 0 || input->first_row > COUNT_LIMIT)
         return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH, "first_row is %lld; it must be from 0 to 2^53",
                         (long long)input->first_row);
-    if (input->n_rows == 0 && !input->y_train.data) return N4M_OK;
-    if (input->n_rows > 0) TRY(check_arrays(ctx, input));
+    if (input->n_rows == 0 && !has_training(input)) return N4M_OK;
+    for (int a = 0; a < N_ARRAYS && input->n_rows > 0; a++)
+        if (a <= ARRAY_PREDICTION || has_array(input, a))
+            TRY(check_columns(ctx, n4m_array_name(a), input, a));
+    TRY(check_targets(ctx, input));
+    TRY(n4m_check_ks(ctx, input->ks, input->n_columns));
     TRY(check_groups(ctx, "groups", input));
-    return input->y_train.data ? check_training(ctx, input) : N4M_OK;
+    return has_training(input) ? check_training(ctx, input) : N4M_OK;
 }
 
 n4m_status_t n4m_refuse_no_rows(n4m_context_t *ctx) {

@@ -4,21 +4,26 @@
 
 #include "config.h"
 
-/* No rows at all pass here: only some callers refuse that. */
-n4m_status_t n4m_check_input(n4m_context_t *ctx, const n4m_stats_input_t *input);
+/* Copies the caller's input, which may be of an earlier release's size, and checks it. No rows at
+ * all pass here: only some callers refuse that. */
+n4m_status_t n4m_take_input(n4m_context_t *ctx, n4m_stats_input_t *input,
+                            const n4m_stats_input_t *given);
+
+/* Each column's k, if there are any. */
+n4m_status_t n4m_check_ks(n4m_context_t *ctx, const int64_t *ks, int64_t n_columns);
 
 n4m_status_t n4m_refuse_no_rows(n4m_context_t *ctx);
 
 static inline int64_t groups_in(const n4m_stats_input_t *input) {
-    return input->groups || (input->y_train.data && input->train_groups) ? input->n_groups : 1;
+    return input->groups || (has_training(input) && input->train_groups) ? input->n_groups : 1;
 }
 
 /* Its n4m_stats_with_t bits. */
 static inline int32_t with_of(const n4m_stats_input_t *input) {
     return (input->weights.data ? N4M_STATS_WITH_WEIGHTS : 0) |
-           (input->reference.data ? N4M_STATS_WITH_REFERENCE : 0) |
-           (input->y_upper.data ? N4M_STATS_WITH_UPPER : 0) |
-           (input->y_train.data ? N4M_STATS_WITH_TRAINING : 0);
+           (has_array(input, ARRAY_REFERENCE) ? N4M_STATS_WITH_REFERENCE : 0) |
+           (has_array(input, ARRAY_UPPER) ? N4M_STATS_WITH_UPPER : 0) |
+           (has_training(input) ? N4M_STATS_WITH_TRAINING : 0);
 }
 
 const char *n4m_array_name(int array);

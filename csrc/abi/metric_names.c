@@ -147,7 +147,7 @@ static n4m_status_t unknown(n4m_context_t *ctx, span typed) {
 /* ---- Reading ------------------------------------------------------------------------------- */
 
 static n4m_status_t read_number(n4m_context_t *ctx, span typed, n4m_request *request) {
-    n4m_arena *arena = arena_cleared(&ctx->workspace.arena);
+    n4m_arena *arena = arena_cleared(&ctx->arena);
     const n4m_domain *domain = request->metric->domain;
     const name ours = split(whole(request->metric->about.name));
     const span inside = split(typed).inside;

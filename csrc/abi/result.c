@@ -1,36 +1,78 @@
 #include "result.h"
 
+#include <stdio.h>
+
+#include "../resampling/bootstrap.h"
 #include "../sums/allocate.h"
 
+/* A metric's name, and a suffix. */
+typedef char field_name[NAME_BYTES + 16];
+
+static const struct {
+    const char *suffix, *role;
+    bool is_shown;
+} added[FIELDS_WITH_BASELINE] = {
+    {"low", "low", true},         {"high", "high", true},
+    {"se", "se", false},          {"undefined", "undefined", false},
+    {"note", "note", false},      {"diff", "estimate", true},
+    {"diff_low", "low", true},    {"diff_high", "high", true},
+    {"diff_se", "se", false},     {"diff_undefined", "undefined", false},
+    {"diff_note", "note", false}, {"p", "p", true},
+};
+
+static n4m_stats_field_t count_named(const char *name, int32_t place) {
+    return (n4m_stats_field_t){name, "count", "", "", place};
+}
+
+/* A table for people has each metric beside its interval, and n_ratio last. */
+static void describe(n4m_stats_result_t *result, int per_metric, field_name *name) {
+    const n4m_selection *selection = result->table.selection;
+    n4m_stats_field_t *own = result->field, *further = own + field_count(selection);
+    int32_t place = 0;
+    *own++ = count_named("n", place++);
+    *own++ = count_named("n_omitted", place++);
+    if (per_metric) *further++ = count_named("n_units", -1);
+    for (int i = 0; i < selection->count; i++) {
+        const char *metric = name_of(&selection->request[i]), *estimate = metric;
+        *own++ = (n4m_stats_field_t){metric, "estimate", metric, estimate, place++};
+        for (int j = 0; j < per_metric; j++, name++) {
+            snprintf(*name, sizeof *name, "%s_%s", metric, added[j].suffix);
+            if (j == DIFFERENCE) estimate = *name;
+            *further++ = (n4m_stats_field_t){*name, added[j].role, metric, estimate,
+                                             added[j].is_shown ? place++ : -1};
+        }
+    }
+    if (own < result->field + field_count(selection)) *own = count_named("n_ratio", place);
+}
+
 n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *config, int32_t with,
-                               int64_t n_cells, n4m_stats_result_t **out) {
+                               int64_t n_cells, int added_per_metric, n4m_stats_result_t **out) {
     TRY(n4m_check_metrics(ctx, config, with));
     n4m_selection *selection = n4m_select(config, with, NULL);
     if (!selection) return n4m_out_of_memory(ctx);
-    const int64_t header = sizeof(n4m_stats_result_t) / sizeof(double) + 1;
-    n4m_stats_result_t *result =
-        allocate_array(header + field_count(selection) * n_cells, sizeof(double));
+    const int n_names = selection->count * added_per_metric;
+    const int n_fields = field_count(selection) + (added_per_metric ? 1 + n_names : 0);
+    const size_t other_bytes = sizeof **out + (size_t)n_fields * sizeof(n4m_stats_field_t) +
+                               (size_t)n_names * sizeof(field_name);
+    n4m_stats_result_t *result = allocate_array(
+        n_fields * n_cells + (int64_t)(other_bytes / sizeof(double)) + 1, sizeof(double));
     if (!result) return free(selection), n4m_out_of_memory(ctx);
-    result->table = (n4m_table){selection, result->storage, n_cells};
-    result->n_added = 0;
+    result->table = (n4m_table){selection, result->storage, n_cells, NULL, 0};
+    result->n_fields = n_fields;
+    result->field = (n4m_stats_field_t *)(result->storage + n_fields * n_cells);
+    describe(result, added_per_metric, (field_name *)(result->field + n_fields));
     *out = result;
     return N4M_OK;
 }
 
-n4m_status_t n4m_result_extend(n4m_context_t *ctx, n4m_stats_result_t **result, int n_added) {
-    const n4m_table table = (*result)->table;
-    const int64_t kept = field_count(table.selection) * table.n_cells;
-    const int64_t n_values = kept + n_added * table.n_cells;
-    const size_t other_bytes = sizeof **result + (size_t)n_added * sizeof(n4m_field_name);
-    n4m_stats_result_t *wider =
-        allocate_array(n_values + (int64_t)(other_bytes / sizeof(double)) + 1, sizeof(double));
-    if (!wider) return n4m_out_of_memory(ctx);
-    memcpy(wider->storage, table.values, (size_t)kept * sizeof(double));
-    wider->table = (n4m_table){table.selection, wider->storage, table.n_cells};
-    wider->n_added = n_added;
-    wider->added_name = (n4m_field_name *)(wider->storage + n_values);
-    free(*result);
-    *result = wider;
+n4m_status_t n4m_result_for(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                            const n4m_stats_input_t *input, int added_per_metric,
+                            n4m_stats_result_t **out) {
+    if (input->n_rows == 0) return n4m_refuse_no_rows(ctx);
+    TRY(n4m_result_create(ctx, config, with_of(input), groups_in(input) * input->n_columns,
+                          added_per_metric, out));
+    (*out)->table.ks = input->ks;
+    (*out)->table.n_ks = input->n_columns;
     return N4M_OK;
 }
 
@@ -58,7 +100,7 @@ n4m_status_t n4m_result_deliver(n4m_context_t *ctx, n4m_status_t status, n4m_sta
 n4m_status_t n4m_stats_config_fields(n4m_context_t *ctx, const n4m_stats_config_t *config,
                                      int32_t with, n4m_stats_result_t **out) {
     REQUIRE(out);
-    return n4m_result_create(ctx, n4m_config_or_default(config), with, 0, out);
+    return n4m_result_create(ctx, n4m_config_or_default(config), with, 0, 0, out);
 }
 
 void n4m_stats_result_destroy(n4m_stats_result_t *result) {
@@ -70,13 +112,13 @@ int64_t n4m_stats_result_size(const n4m_stats_result_t *result) {
     return result ? result->table.n_cells : 0;
 }
 
+const n4m_stats_field_t *n4m_stats_result_about(const n4m_stats_result_t *result, int32_t index) {
+    return result && index >= 0 && index < result->n_fields ? &result->field[index] : NULL;
+}
+
 const char *n4m_stats_result_field(const n4m_stats_result_t *result, int32_t index) {
-    if (!result || index < 0) return NULL;
-    const int32_t added = index - field_count(result->table.selection);
-    if (added >= 0) return added < result->n_added ? result->added_name[added] : NULL;
-    if (index < FIELD_FIRST_METRIC) return index == FIELD_N ? "n" : "n_omitted";
-    if (index - FIELD_FIRST_METRIC == result->table.selection->count) return "n_ratio";
-    return name_of(&result->table.selection->request[index - FIELD_FIRST_METRIC]);
+    const n4m_stats_field_t *field = n4m_stats_result_about(result, index);
+    return field ? field->name : NULL;
 }
 
 const double *n4m_stats_result_values(const n4m_stats_result_t *result, const char *field) {

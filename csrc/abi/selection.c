@@ -23,15 +23,15 @@ static const obstacle obstacles[] = {
     {N4M_STATS_NEEDS_REFERENCE, N4M_STATS_WITH_REFERENCE, false, "needs_argument", "reference",
      "needs a reference predictor, such as the mean of the training folds"},
     {N4M_STATS_NEEDS_TRAINING, N4M_STATS_WITH_TRAINING, false, "needs_argument", "y_train",
-     "needs y_train, the series that the model was trained on"},
+     "needs " NAMED("y_train") ", the series that the model was trained on"},
     {N4M_STATS_NEEDS_UPPER, N4M_STATS_WITH_UPPER, false, "needs_argument", "y_upper",
-     "scores an interval, and needs its bounds; use score_interval (y_upper in C)"},
+     "scores an interval, and needs its bounds; use " NAMED("score_interval") " (y_upper in C)"},
 };
 
 static const obstacle *obstacle_to(const n4m_request *request, int64_t k, int32_t with) {
     const int32_t traits = request->metric->about.traits;
     with = (with & (WITH_K - 1)) | (k != NO_K ? WITH_K : 0);
-    for (size_t i = 0; traits && i < sizeof obstacles / sizeof *obstacles; i++) {
+    for (size_t i = 0; i < sizeof obstacles / sizeof *obstacles; i++) {
         const obstacle *o = &obstacles[i];
         if (traits & o->trait && ((with & o->with) != 0) == o->if_present) return o;
     }
@@ -43,6 +43,7 @@ n4m_status_t n4m_check_metrics(n4m_context_t *ctx, const n4m_stats_config_t *con
         const obstacle *o = obstacle_to(&config->request[i], config->k, with);
         if (!o) continue;
         n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "%s %s", name_of(&config->request[i]), o->why);
+        ctx->error.metric = strcpy(ctx->metric_at_fault, name_of(&config->request[i]));
         return n4m_blame(ctx, N4M_ERR_INVALID_ARGUMENT, o->kind, o->argument);
     }
     return N4M_OK;
@@ -59,6 +60,7 @@ n4m_selection *n4m_select(const n4m_stats_config_t *config, int32_t with,
     s->k = config->k;
     s->plan = n4m_plan_start((n4m_sum_id *)(s->request + config->count));
     s->order = 0;
+    s->traits = 0;
     s->count = 0;
     for (int i = 0; i < config->count; i++) {
         const n4m_request *request = &config->request[i];
@@ -66,6 +68,7 @@ n4m_selection *n4m_select(const n4m_stats_config_t *config, int32_t with,
         if (also && !n4m_is_among(request, also->request, also->count)) continue;
         s->request[s->count++] = *request;
         s->order |= request->metric->order;
+        s->traits |= request->metric->about.traits;
         n4m_plan_add(&s->plan, request->metric->sums, request->parameter);
     }
     return s;

@@ -1,7 +1,4 @@
 /* The entry point of the bootstrap. */
-#include <stdio.h>
-
-#include "../metrics/first_pass.h"
 #include "../resampling/bootstrap.h"
 #include "call.h"
 #include "result.h"
@@ -21,16 +18,20 @@ const char *n4m_stats_note_text(int32_t note) {
 }
 
 #define REFUSE(argument, ...)                                                                      \
-    n4m_blame(ctx, n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, argument " " __VA_ARGS__), "other",     \
-              argument)
+    n4m_blame(ctx, n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, NAMED(argument) " " __VA_ARGS__),       \
+              "other", argument)
 
-static n4m_status_t check_resampling(n4m_context_t *ctx, const n4m_stats_resampling_t *r,
-                                     const n4m_stats_input_t *input) {
-    if (r->struct_size != sizeof *r)
+static n4m_status_t take_resampling(n4m_context_t *ctx, n4m_stats_resampling_t *r,
+                                    const n4m_stats_resampling_t *given) {
+    *r = n4m_stats_resampling();
+    if (!given) return N4M_OK;
+    if (given->struct_size != sizeof *given &&
+        given->struct_size != offsetof(n4m_stats_resampling_t, baselines))
         return n4m_fail(ctx, N4M_ERR_ABI_MISMATCH,
                         "the resampling has a struct_size of %lld; start it from "
                         "n4m_stats_resampling, with headers no newer than this library",
-                        (long long)r->struct_size);
+                        (long long)given->struct_size);
+    memcpy(r, given, (size_t)given->struct_size);
     /* As bits, since comparing a NaN may trap in the caller's floating-point environment. */
     if (to_bits(r->confidence_level) - 1 >= to_bits(1.0) - 1)
         return REFUSE("confidence_level", "must be between 0 and 1, such as 0.95 for 95%%");
@@ -42,36 +43,69 @@ static n4m_status_t check_resampling(n4m_context_t *ctx, const n4m_stats_resampl
     if (r->block && r->clusters)
         return REFUSE("block",
                       "cannot be combined with clusters; a cluster is drawn whole already");
-    if (r->baseline < N4M_STATS_NO_BASELINE || r->baseline >= input->n_columns)
-        return REFUSE("baseline", "is %lld; the columns run from 0 to %lld", (long long)r->baseline,
-                      (long long)input->n_columns - 1);
-    const bool one_training =
-        !input->y_train.data || input->n_columns == 1 || input->y_train.column_stride == 0;
-    if (r->baseline != N4M_STATS_NO_BASELINE &&
-        !(is_shared(input, ARRAY_TRUTH) && is_shared(input, ARRAY_WEIGHTS) && one_training))
-        return REFUSE("baseline", "needs predictions of one y_true, with the same weights and "
-                                  "y_train; compare each target by itself");
-    if (input->n_rows >= MAX_RESAMPLED_ROWS)
-        return n4m_fail(ctx, N4M_ERR_UNSUPPORTED,
-                        "the input has %lld rows; a bootstrap takes fewer than 2^30",
-                        (long long)input->n_rows);
     return N4M_OK;
 }
 
-static n4m_status_t add_fields(n4m_context_t *ctx, n4m_stats_result_t **result,
-                               const n4m_stats_resampling_t *resampling) {
-    static const char *const suffix[FIELDS_WITH_BASELINE] = {
-        "low",      "high",      "se",      "undefined",      "note",      "diff",
-        "diff_low", "diff_high", "diff_se", "diff_undefined", "diff_note", "p"};
-    const n4m_selection *selection = (*result)->table.selection;
-    const int per_metric = fields_per_metric(resampling);
-    TRY(n4m_result_extend(ctx, result, 1 + selection->count * per_metric));
-    n4m_field_name *name = (*result)->added_name;
-    strcpy(*name++, "n_units");
-    for (int i = 0; i < selection->count * per_metric; i++)
-        snprintf(*name++, sizeof *name, "%s_%s", name_of(&selection->request[i / per_metric]),
-                 suffix[i % per_metric]);
+static bool is_same_view(const n4m_stats_input_t *input, int which, int64_t a, int64_t b) {
+    const n4m_stats_array_t x = column_view(input, which, a), y = column_view(input, which, b);
+    return x.data == y.data && x.row_stride == y.row_stride && x.dtype == y.dtype;
+}
+
+/* A swap mixes the rows of a column with its baseline's, so all else about them must be the same.
+ */
+static n4m_status_t check_baselines(n4m_context_t *ctx, const n4m_stats_resampling_t *r,
+                                    const n4m_stats_input_t *input) {
+    const n4m_stats_input_t training = training_of(input);
+    if (r->baselines && !input->targets) return REFUSE("baseline", "for each target needs targets");
+    for (int64_t t = 0; t < (r->baselines ? input->n_targets : 1); t++) {
+        const int64_t baseline = r->baselines ? r->baselines[t] : r->baseline;
+        if (baseline < 0 || baseline >= input->n_columns)
+            return REFUSE("baseline", "is %lld; the columns run from 0 to %lld",
+                          (long long)baseline, (long long)input->n_columns - 1);
+        if (r->baselines && input->targets[baseline] != t)
+            return REFUSE("baseline", "%lld is a column of another target", (long long)baseline);
+    }
+    for (int64_t j = 0; j < input->n_columns; j++) {
+        const int64_t baseline = r->baselines ? r->baselines[input->targets[j]] : r->baseline;
+        if (!is_same_view(input, ARRAY_TRUTH, j, baseline) ||
+            !is_same_view(input, ARRAY_WEIGHTS, j, baseline) ||
+            !is_same_view(&training, ARRAY_TRUTH, j, baseline) ||
+            (input->targets && input->targets[j] != input->targets[baseline]))
+            return REFUSE(
+                "baseline",
+                "needs predictions of one " NAMED(
+                    "y_true") ", with the same "
+                              "weights and " NAMED("y_train") "; compare each target by itself");
+        if ((input->ks && input->ks[j] != input->ks[baseline]) ||
+            (input->references && !is_same_view(input, ARRAY_REFERENCE, j, baseline)))
+            return REFUSE("baseline", "needs predictions with one k and one reference");
+    }
     return N4M_OK;
+}
+
+typedef struct {
+    n4m_job job;
+    bool has_unlabelled;
+} bootstrap;
+
+static n4m_outcome resample(n4m_context_t *ctx, n4m_call *call, void *state) {
+    n4m_job *job = &((bootstrap *)state)->job;
+    n4m_watch *watch = call->workspace->watcher.watch;
+    watch->progress = job->resampling->progress;
+    watch->progress_state = job->resampling->progress_state;
+    if (((bootstrap *)state)->has_unlabelled)
+        call->source.gaps.clusters = job->resampling->clusters;
+    STEP(n4m_fill_table(job->scores, call, &ctx->first_pass));
+    job->on_balls = n4m_can_score_balls(job->scores, ctx->kernel, &ctx->first_pass);
+    job->max_threads = call->max_threads;
+    call->max_threads = 1; /* the threads share out the resamples instead */
+    return n4m_visit_bands(call, n4m_bootstrap_band, job);
+}
+
+static int64_t first_unlabelled(const int32_t *clusters, int64_t n_rows) {
+    for (int64_t row = 0; clusters && row < n_rows; row++)
+        if (clusters[row] == N4M_STATS_UNLABELLED) return row;
+    return -1;
 }
 
 n4m_status_t n4m_stats_bootstrap(n4m_context_t *ctx, const n4m_stats_config_t *config,
@@ -80,24 +114,23 @@ n4m_status_t n4m_stats_bootstrap(n4m_context_t *ctx, const n4m_stats_config_t *c
                                  n4m_stats_result_t **out) {
     REQUIRE(input);
     REQUIRE(out);
-    const n4m_stats_resampling_t defaults = n4m_stats_resampling();
-    if (!resampling) resampling = &defaults;
-    TRY(n4m_check_input(ctx, input));
-    TRY(check_resampling(ctx, resampling, input));
-    n4m_stats_config_t settings = *n4m_config_or_default(config);
-    if (resampling->baseline != N4M_STATS_NO_BASELINE && settings.nan_policy == N4M_STATS_NAN_OMIT)
-        settings.nan_policy = N4M_STATS_NAN_OMIT_ROW;
+    config = n4m_config_or_default(config);
+    n4m_stats_input_t rows;
+    n4m_stats_resampling_t asked;
+    TRY(n4m_take_input(ctx, &rows, input));
+    TRY(take_resampling(ctx, &asked, resampling));
+    if (compares(&asked) && rows.n_rows > 0) TRY(check_baselines(ctx, &asked, &rows));
+    if (rows.n_rows >= MAX_RESAMPLED_ROWS)
+        return n4m_fail(ctx, N4M_ERR_UNSUPPORTED,
+                        "the input has %lld rows; a bootstrap takes fewer than 2^30",
+                        (long long)rows.n_rows);
+    const int64_t unlabelled = first_unlabelled(asked.clusters, rows.n_rows);
+    if (unlabelled >= 0 && config->nan_policy == N4M_STATS_NAN_RAISE)
+        return n4m_refuse_missing(ctx, "cluster", rows.first_row + unlabelled, -1);
 
     n4m_stats_result_t *result;
-    TRY(n4m_stats_score(ctx, &settings, input, &result));
-    n4m_status_t status = add_fields(ctx, &result, resampling);
-    if (status == N4M_OK) {
-        n4m_call call = n4m_call_of(ctx, &settings, input, &result->table.selection->plan);
-        const bool on_balls =
-            !ctx->exact_only && n4m_first_pass_applies(result->table.selection, ctx->kernel, 0);
-        n4m_job job = {resampling, &result->table, call.max_threads, on_balls, 0, 0};
-        call.max_threads = 1; /* the threads share out the resamples instead */
-        status = n4m_run(ctx, &call, n4m_bootstrap_band, &job);
-    }
-    return n4m_result_deliver(ctx, status, result, out);
+    TRY(n4m_result_for(ctx, config, &rows, fields_per_metric(&asked), &result));
+    bootstrap b = {{&asked, &result->table, 1, false}, unlabelled >= 0};
+    const n4m_task task = {config, &rows, &result->table.selection->plan, resample, &b};
+    return n4m_result_deliver(ctx, n4m_run(ctx, task), result, out);
 }

@@ -18,10 +18,19 @@ typedef struct {
 #define LEAST_RADIUS 0x1p-1000
 
 /* The places of the sums of w, w y, w y^2, w d, w |d|, w d^2 and w y d, with d = p - y. */
-enum { ROUGH_W, ROUGH_Y, ROUGH_YY, ROUGH_D, ROUGH_ABS_D, ROUGH_DD, ROUGH_YD, N_ROUGH };
+enum {
+    MOMENT_W,
+    MOMENT_Y,
+    MOMENT_YY,
+    MOMENT_D,
+    MOMENT_ABS_D,
+    MOMENT_DD,
+    MOMENT_YD,
+    N_KERNEL_MOMENTS
+};
 
 /* As bits, those that are made only if one of them is wanted. */
-#define CROSS_SUMS (1u << ROUGH_D | 1u << ROUGH_YD)
+#define CROSS_SUMS (1u << MOMENT_D | 1u << MOMENT_YD)
 
 /* Up to BLOCK_ROWS rows. Without weights, w is NULL. */
 typedef struct {
@@ -34,13 +43,13 @@ typedef struct {
     /* Sets the ball at this place of each sum. It refuses rows beyond its range, as are all that
      * are not finite or have a weight <= 0: then it returns false, and the balls mean nothing.
      * Meanwhile it asks memory for as many doubles from each address in `next`. */
-    bool (*sum)(n4m_balls sums[N_ROUGH], int place, const n4m_stretch *rows, unsigned wanted,
-                const uintptr_t next[3]);
+    bool (*sum)(n4m_balls sums[N_KERNEL_MOMENTS], int place, const n4m_stretch *rows,
+                unsigned wanted, const uintptr_t next[3]);
 
     /* The same for N_BALLS cells at once. Row i of cell j is at [i * N_BALLS + j] in the tile, and
      * zeros follow its n[j] rows. Returns a bit for each cell that it refuses. */
-    unsigned (*sum_tile)(n4m_balls sums[N_ROUGH], const n4m_stretch *tile, const double n[N_BALLS],
-                         unsigned wanted);
+    unsigned (*sum_tile)(n4m_balls sums[N_KERNEL_MOMENTS], const n4m_stretch *tile,
+                         const double n[N_BALLS], unsigned wanted);
 
     /* a + sign * b, for a sign of 1 or -1 */
     void (*add)(n4m_balls *result, const n4m_balls *a, double sign, const n4m_balls *b, int count);

@@ -106,17 +106,17 @@ INLINE void add_signed(total *t, vec sign, pair x) {
     t->low += x.has_tail ? MULTIPLY_ADD(sign, x.tail, rest) : rest;
 }
 
-INLINE void add_terms(total t[N_ROUGH], row_vector row, bool weighted) {
+INLINE void add_terms(total t[N_KERNEL_MOMENTS], row_vector row, bool weighted) {
     const vec one = broadcast(1);
     const pair w = single(row.w), y = single(row.y), d = exact_difference(row.p, row.y);
     const pair wy = weighted ? product(w, y) : y, wd = weighted ? product(w, d) : d;
-    add_signed(&t[ROUGH_W], one, w);
-    add_signed(&t[ROUGH_Y], one, wy);
-    add_signed(&t[ROUGH_D], one, wd);
-    add_signed(&t[ROUGH_ABS_D], (vec)(((bits)d.head & SIGN_BIT) | (bits)one), wd);
-    add_product(&t[ROUGH_YY], wy, y);
-    add_product(&t[ROUGH_DD], wd, d);
-    add_product(&t[ROUGH_YD], wd, y);
+    add_signed(&t[MOMENT_W], one, w);
+    add_signed(&t[MOMENT_Y], one, wy);
+    add_signed(&t[MOMENT_D], one, wd);
+    add_signed(&t[MOMENT_ABS_D], (vec)(((bits)d.head & SIGN_BIT) | (bits)one), wd);
+    add_product(&t[MOMENT_YY], wy, y);
+    add_product(&t[MOMENT_DD], wd, d);
+    add_product(&t[MOMENT_YD], wd, y);
 }
 
 /* In units of the size. What goes into the `low` totals is at most 4 u for each row, and 8 u for
@@ -141,15 +141,15 @@ INLINE void set_sum(const lanes *of, int k, ball x) {
 
 /* `which` and `weighted` are constants, so the other sums cost nothing. */
 INLINE void sum_some(const lanes *of, norms norm, unsigned which, bool weighted) {
-    const vec size[N_ROUGH] = {
-        [ROUGH_W] = norm.one * norm.one, [ROUGH_Y] = norm.one * norm.y,
-        [ROUGH_YY] = norm.y * norm.y,    [ROUGH_D] = norm.one * norm.d,
-        [ROUGH_DD] = norm.d * norm.d,    [ROUGH_ABS_D] = norm.one * norm.d,
-        [ROUGH_YD] = norm.y * norm.d,
+    const vec size[N_KERNEL_MOMENTS] = {
+        [MOMENT_W] = norm.one * norm.one, [MOMENT_Y] = norm.one * norm.y,
+        [MOMENT_YY] = norm.y * norm.y,    [MOMENT_D] = norm.one * norm.d,
+        [MOMENT_DD] = norm.d * norm.d,    [MOMENT_ABS_D] = norm.one * norm.d,
+        [MOMENT_YD] = norm.y * norm.d,
     };
     const n4m_stretch rows = of->rows;
-    total t[N_ROUGH];
-    UNROLLED(k, N_ROUGH) t[k] = (total){START * size[k], broadcast(0)};
+    total t[N_KERNEL_MOMENTS];
+    UNROLLED(k, N_KERNEL_MOMENTS) t[k] = (total){START * size[k], broadcast(0)};
     int i = 0;
     for (; i + LANES <= rows.n; i += of->step) {
         add_terms(t, rows_at(rows, i, weighted, false), weighted);
@@ -157,11 +157,11 @@ INLINE void sum_some(const lanes *of, norms norm, unsigned which, bool weighted)
             __builtin_prefetch((const void *)(of->next[a] + (uintptr_t)i * sizeof(double)));
     }
     if (i < rows.n) add_terms(t, rows_at(rows, i, weighted, true), weighted);
-    UNROLLED(k, N_ROUGH) {
+    UNROLLED(k, N_KERNEL_MOMENTS) {
         if (!(which >> k & 1)) continue;
         const vec high = pooled(of, t[k].high - START * size[k]), low = pooled(of, t[k].low);
         const ball sum = {exact_difference(high, -low), error_bound(of) * size[k]};
-        set_sum(of, k, k == ROUGH_W && !weighted ? (ball){single(of->n), broadcast(0)} : sum);
+        set_sum(of, k, k == MOMENT_W && !weighted ? (ball){single(of->n), broadcast(0)} : sum);
     }
 }
 
@@ -178,13 +178,13 @@ static TARGET ints sum_lanes(const lanes *of, unsigned wanted) {
     return of->rows.w ? sum_wanted(of, wanted, true) : sum_wanted(of, wanted, false);
 }
 
-static TARGET bool sum_cell(n4m_balls sums[N_ROUGH], int place, const n4m_stretch *rows,
+static TARGET bool sum_cell(n4m_balls sums[N_KERNEL_MOMENTS], int place, const n4m_stretch *rows,
                             unsigned wanted, const uintptr_t next[3]) {
     const lanes all = {*rows, LANES, broadcast(rows->n), next, sums, place, true};
     return sum_lanes(&all, wanted)[0];
 }
 
-static TARGET unsigned sum_tile(n4m_balls sums[N_ROUGH], const n4m_stretch *tile,
+static TARGET unsigned sum_tile(n4m_balls sums[N_KERNEL_MOMENTS], const n4m_stretch *tile,
                                 const double n[N_BALLS], unsigned wanted) {
     const uintptr_t next[3] = {(uintptr_t)tile->y, (uintptr_t)tile->y, (uintptr_t)tile->y};
     unsigned refused = 0;

@@ -6,36 +6,36 @@
 #include "../exact/logarithm.h"
 #include "moments.h"
 
-static inline double criterion(double mean_square, int exponent, int64_t n, double penalty) {
+/* Each adds its penalty to -2 ln(likelihood), or to anything that differs from it by a constant. */
+static inline double aic_of(moments *m, double deviance) { return deviance + 2 * (double)m->k; }
+
+static inline double bic_of(moments *m, double deviance) {
+    return deviance + (double)m->k * natural_log((double)m->n, 0);
+}
+
+static inline double aicc_of(moments *m, double deviance) {
+    if (m->n - 1 <= m->k) return not_a_number();
+    exact pairs = times(m, n4m_dyadic_of(m->arena, m->k, 1), integer(m, m->k + 1));
+    return aic_of(m, deviance) + quotient(m, pairs, integer(m, m->n - m->k - 1));
+}
+
+/* That of normal errors, for an MSE of mean_square * 2^exponent, with mean_square >= 0 or NaN. */
+static inline double normal_deviance(double mean_square, int exponent, int64_t n) {
     if (mean_square == 0) return -infinity();
     if (!is_finite(mean_square)) return is_nan(mean_square) ? not_a_number() : infinity();
-    return (double)n * natural_log(mean_square, exponent) + penalty;
-}
-
-/* For an MSE of mean_square * 2^exponent, with mean_square >= 0 or NaN. */
-static inline double aic_of(double mean_square, int exponent, int64_t n, int64_t k) {
-    return criterion(mean_square, exponent, n, 2 * (double)k);
-}
-
-static inline double bic_of(double mean_square, int exponent, int64_t n, int64_t k) {
-    return criterion(mean_square, exponent, n, (double)k * natural_log((double)n, 0));
+    return (double)n * natural_log(mean_square, exponent);
 }
 
 /* The MSE keeps its exponent apart, so the criteria are finite where it would not be. */
-static inline double of_mse(moments *m, double (*formula)(double, int, int64_t, int64_t)) {
+static inline double deviance_of_errors(moments *m) {
     int exponent = 0;
     double significand =
         sign(m, SUM(DD)) ? n4m_round_scaled_quotient(m->arena, SUM(DD), SUM(W), &exponent) : 0;
-    return formula(significand, exponent, m->n, m->k);
+    return normal_deviance(significand, exponent, m->n);
 }
 
-static inline double aic(moments *m) { return of_mse(m, aic_of); }
-static inline double bic(moments *m) { return of_mse(m, bic_of); }
-
-static inline double aicc(moments *m) {
-    if (m->n <= m->k + 1) return not_a_number();
-    exact pairs = times(m, integer(m, 2 * m->k), integer(m, m->k + 1));
-    return aic(m) + quotient(m, pairs, integer(m, m->n - m->k - 1));
-}
+static inline double aic(moments *m) { return aic_of(m, deviance_of_errors(m)); }
+static inline double bic(moments *m) { return bic_of(m, deviance_of_errors(m)); }
+static inline double aicc(moments *m) { return aicc_of(m, deviance_of_errors(m)); }
 
 #endif

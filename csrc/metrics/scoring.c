@@ -5,7 +5,8 @@ n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums 
     const n4m_selection *selection = table->selection;
     const int64_t step = table->n_cells;
     double *value = table->values + cell;
-    moments m = moments_of(arena, sums, order, selection->k);
+    moments m =
+        moments_of(arena, sums, order, table->ks ? table->ks[cell % table->n_ks] : selection->k);
     const int used_by_moments = arena->used;
     value[FIELD_N * step] = (double)sums->n;
     value[FIELD_N_OMITTED * step] = (double)sums->n_omitted;
@@ -22,12 +23,13 @@ n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums 
 
 n4m_outcome n4m_score_band(void *table, const n4m_band *band) {
     const n4m_order_needs needs = ((const n4m_table *)table)->selection->order;
-    n4m_outcome outcome = n4m_sum_band(band) ? DONE : FAULTY_INPUT;
+    n4m_outcome outcome = n4m_sum_band(band);
     for (int j = 0; j < band->width && !outcome; j++) {
         const n4m_sums *sums = &band->sums[j];
         n4m_order order;
         if (needs && sums->n > 0 && !n4m_order_find(&order, needs, band, band->first_column + j))
             return NO_MEMORY;
+        if (is_stopped(band->workspace->watcher.watch)) return CANCELLED;
         outcome =
             n4m_score_cell(table, band->first_cell + j, sums, &order, &band->workspace->arena);
     }

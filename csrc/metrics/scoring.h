@@ -23,6 +23,7 @@ typedef struct {
     int64_t k;
     n4m_plan plan;
     n4m_order_needs order;
+    int32_t traits; /* that any of them has */
     int count;
     n4m_request request[];
 } n4m_selection;
@@ -32,6 +33,8 @@ typedef struct {
     const n4m_selection *selection;
     double *values;
     int64_t n_cells;
+    const int64_t *ks; /* optional: cell c has ks[c % n_ks] in place of the selection's k */
+    int64_t n_ks;
 } n4m_table;
 
 /* The fields are these two, the metrics, and n_ratio if a ratio is among them. */

@@ -1,7 +1,6 @@
 #include "bootstrap.h"
 
 #include "../sums/allocate.h"
-#include "traits.h"
 
 /* For the progress alone: a replicate costs as much as so many rows more. */
 #define ROWS_OF_OVERHEAD 512
@@ -12,10 +11,11 @@ typedef struct {
 
 /* The columns of one group, which are worked on one after another. */
 typedef struct {
-    n4m_job *job;
+    const n4m_job *job;
     const n4m_band *band;
-    double share;   /* of the whole job, for one column's resamples */
-    n4m_sums *sums; /* those of y_train, and a scratch */
+    int64_t baseline; /* of the columns at hand */
+    double share;     /* of the whole job, for one column's resamples */
+    n4m_sums *sums;   /* those of y_train, and a scratch */
     uint64_t *keys;
     replicates own, of_baseline;
     n4m_table swapped;
@@ -60,22 +60,24 @@ static void copy(n4m_table *to, const n4m_table *from) {
            (size_t)(from->selection->count * from->n_cells) * sizeof *from->values);
 }
 
-static const n4m_metric *metric_at(const group *g, int metric) {
-    return g->job->scores->selection->request[metric].metric;
+static bool has_trait(const group *g, int metric, int32_t trait) {
+    return g->job->scores->selection->request[metric].metric->about.traits & trait;
 }
 
 static n4m_statistic score_of(const group *g, int metric, int64_t column,
                               const n4m_sample *sample) {
-    const double whole = whole_share_of(metric_at(g, metric));
+    const double whole = has_trait(g, metric, N4M_STATS_PERCENT_OF_ROWS)
+                             ? 100
+                             : has_trait(g, metric, N4M_STATS_FRACTION_OF_ROWS);
     return (n4m_statistic){.estimate = estimate_of(g, metric, column),
                            .resampled = metric_in(&g->own.resampled, metric),
                            .jackknifed = metric_in(&g->own.jackknifed, metric),
                            .n_resamples = g->own.resampled.n_cells,
                            .n_parts = g->own.jackknifed.n_cells,
-                           .effective_units = is_of_ratios(metric_at(g, metric))
+                           .effective_units = has_trait(g, metric, N4M_STATS_OF_RATIOS)
                                                   ? sample->with_ratio[0]
                                                   : sample->effective_units,
-                           .extreme = is_extreme(metric_at(g, metric)),
+                           .extreme = has_trait(g, metric, N4M_STATS_EXTREME),
                            .rows_alike = sample->errors_alike[0] && whole == 0,
                            .most = whole};
 }
@@ -85,15 +87,15 @@ static void subtract_baseline(n4m_statistic *s, const group *g, int metric,
                               const n4m_sample *sample) {
     subtract(&g->own.resampled, &g->of_baseline.resampled, metric);
     subtract(&g->own.jackknifed, &g->of_baseline.jackknifed, metric);
-    s->estimate = difference_of(s->estimate, estimate_of(g, metric, g->job->resampling->baseline));
+    s->estimate = difference_of(s->estimate, estimate_of(g, metric, g->baseline));
     s->rows_alike = sample->sides_alike || (s->rows_alike && sample->errors_alike[1]);
     s->least = -s->most;
-    if (is_of_ratios(metric_at(g, metric)) && sample->with_ratio[1] < s->effective_units)
+    if (has_trait(g, metric, N4M_STATS_OF_RATIOS) && sample->with_ratio[1] < s->effective_units)
         s->effective_units = sample->with_ratio[1];
 }
 
 static void write_intervals(group *g, int64_t column, const n4m_sample *sample) {
-    const int64_t baseline = g->job->resampling->baseline;
+    const int64_t baseline = g->baseline;
     if (column == baseline) {
         copy(&g->of_baseline.resampled, &g->own.resampled);
         copy(&g->of_baseline.jackknifed, &g->own.jackknifed);
@@ -105,14 +107,15 @@ static void write_intervals(group *g, int64_t column, const n4m_sample *sample) 
         subtract_baseline(&statistic, g, metric, sample);
         *field_of(g, metric, DIFFERENCE, column) = statistic.estimate;
         write_interval(g, metric, OF_DIFFERENCE, column, &statistic);
-        if (column != baseline && swaps_mislead(metric_at(g, metric)))
+        if (column != baseline && has_trait(g, metric, N4M_STATS_UNSWAPPABLE))
             *field_of(g, metric, P_VALUE, column) =
                 n4m_interval_p_value(&statistic, g->keys, &g->band->workspace->arena);
     }
 }
 
-/* Where swaps mislead, the p-value came from the interval. That is too small where units are so few
- * that all swaps are tried, so there the swaps may raise it. */
+/* Swaps score mixtures of two predictions. Two with different biases scatter more than either, and
+ * a mixture has another density at its median. So the p-value of an unswappable metric came from
+ * the interval. That is too small where all swaps are tried, so there the swaps may raise it. */
 static n4m_outcome test_swaps(group *g, int64_t column, const n4m_sample *sample,
                               const n4m_unit_sums *units) {
     const int64_t allowed = g->job->resampling->n_resamples;
@@ -127,7 +130,8 @@ static n4m_outcome test_swaps(group *g, int64_t column, const n4m_sample *sample
         const double of_swaps =
             n4m_swap_p_value(*field_of(g, metric, DIFFERENCE, column),
                              metric_in(&g->swapped, metric), n_swaps, exhaustive);
-        if (!swaps_mislead(metric_at(g, metric)) || (exhaustive && of_swaps > *p)) *p = of_swaps;
+        if (!has_trait(g, metric, N4M_STATS_UNSWAPPABLE) || (exhaustive && of_swaps > *p))
+            *p = of_swaps;
     }
     return DONE;
 }
@@ -145,7 +149,7 @@ static n4m_outcome resample(group *g, int64_t column, const n4m_sample *sample,
     return sample->sides == 2 ? test_swaps(g, column, sample, units) : DONE;
 }
 
-static bool sum_training(const group *g, int64_t column) {
+static n4m_outcome sum_training(const group *g, int64_t column) {
     n4m_band band = *g->band;
     band.rows.count = 0;
     band.first_column = column;
@@ -171,18 +175,19 @@ static void clear_fields(const group *g, int64_t column) {
 }
 
 static n4m_outcome study_column(group *g, int64_t column) {
-    const int64_t baseline = g->job->resampling->baseline, columns[] = {column, baseline};
+    const int64_t baseline = g->baseline, columns[] = {column, baseline};
     const int sides = baseline == N4M_STATS_NO_BASELINE || baseline == column ? 1 : 2;
     const n4m_table *scores = g->job->scores;
     clear_fields(g, column);
     if (scores->values[FIELD_N * scores->n_cells + g->band->first_cell + column] == 0) return DONE;
-    if (!sum_training(g, column)) return FAULTY_INPUT;
+    STEP(sum_training(g, column));
+    if (scores->ks)
+        g->own.resampled.ks = g->own.jackknifed.ks = g->swapped.ks = &scores->ks[column];
     n4m_sample sample;
     n4m_outcome outcome = n4m_sample_take(&sample, g->job, g->band, columns, sides);
     if (!outcome) {
         n4m_unit_sums units;
-        outcome = n4m_unit_sums_make(&units, g->job, &sample, &g->sums[0], &g->sums[1],
-                                     g->band->workspace);
+        outcome = n4m_unit_sums_make(&units, &sample, &g->sums[0], &g->sums[1], g->band->workspace);
         if (!outcome) outcome = resample(g, column, &sample, &units);
         n4m_unit_sums_free(&units);
     }
@@ -190,30 +195,43 @@ static n4m_outcome study_column(group *g, int64_t column) {
     return outcome;
 }
 
-static n4m_outcome study_columns(group *g) {
-    const int64_t baseline = g->job->resampling->baseline;
+/* Those of one target, or without `targets` all. Their baseline comes first. */
+static n4m_outcome study_columns(group *g, const int32_t *targets, int64_t target) {
     const int64_t n_columns = g->band->source->input->n_columns;
-    if (baseline != N4M_STATS_NO_BASELINE) STEP(study_column(g, baseline));
+    if (g->baseline != N4M_STATS_NO_BASELINE) STEP(study_column(g, g->baseline));
     for (int64_t column = 0; column < n_columns; column++)
-        if (column != baseline) STEP(study_column(g, column));
-    if (baseline == N4M_STATS_NO_BASELINE) return DONE;
+        if (column != g->baseline && (!targets || targets[column] == target))
+            STEP(study_column(g, column));
+    if (g->baseline == N4M_STATS_NO_BASELINE) return DONE;
     for (int metric = 0; metric < g->job->scores->selection->count; metric++)
-        if (!n4m_correct_holm(field_of(g, metric, P_VALUE, 0), n_columns)) return NO_MEMORY;
+        if (!n4m_correct_holm(field_of(g, metric, P_VALUE, 0), n_columns, targets, target))
+            return NO_MEMORY;
+    return DONE;
+}
+
+static n4m_outcome study_targets(group *g) {
+    const n4m_stats_input_t *input = g->band->source->input;
+    const int64_t *baselines = g->job->resampling->baselines;
+    if (!baselines) return study_columns(g, NULL, 0);
+    for (int64_t target = 0; target < input->n_targets; target++) {
+        g->baseline = baselines[target];
+        STEP(study_columns(g, input->targets, target));
+    }
     return DONE;
 }
 
 static double share_of_a_column(const n4m_job *job, const n4m_band *band) {
     const n4m_stats_input_t *input = band->source->input;
     const int64_t n_groups = job->scores->n_cells / input->n_columns;
-    const int64_t passes = job->resampling->baseline == N4M_STATS_NO_BASELINE
-                               ? input->n_columns
-                               : 3 * input->n_columns - 2;
+    const int64_t n_baselines = job->resampling->baselines ? input->n_targets : 1;
+    const int64_t passes =
+        compares(job->resampling) ? 3 * input->n_columns - 2 * n_baselines : input->n_columns;
     return (double)(band->rows.count + ROWS_OF_OVERHEAD) /
            (double)(input->n_rows + ROWS_OF_OVERHEAD * n_groups) / (double)passes;
 }
 
 static n4m_table next_table(const n4m_selection *selection, double **room, int64_t n_cells) {
-    const n4m_table table = {selection, *room, n_cells};
+    const n4m_table table = {selection, *room, n_cells, NULL, 1};
     *room += field_count(selection) * n_cells;
     return table;
 }
@@ -221,14 +239,15 @@ static n4m_table next_table(const n4m_selection *selection, double **room, int64
 /* A group's first band stands for all its columns, since they meet in Holm's correction. */
 n4m_outcome n4m_bootstrap_band(void *state, const n4m_band *band) {
     if (band->first_column > 0) return DONE;
-    n4m_job *job = state;
+    const n4m_job *job = state;
     const n4m_selection *selection = job->scores->selection;
     const int64_t count = job->resampling->n_resamples;
-    const bool compares = job->resampling->baseline != N4M_STATS_NO_BASELINE;
-    const int64_t n_cells = compares ? 4 * count + 2 * JACKKNIFE_PARTS : count + JACKKNIFE_PARTS;
+    const int64_t n_cells =
+        compares(job->resampling) ? 4 * count + 2 * JACKKNIFE_PARTS : count + JACKKNIFE_PARTS;
     double *storage = allocate_array(field_count(selection) * n_cells, sizeof *storage);
     group g = {.job = job,
                .band = band,
+               .baseline = job->resampling->baseline,
                .share = share_of_a_column(job, band),
                .sums = n4m_sums_create(&selection->plan, 2),
                .keys = allocate_array(count, sizeof *g.keys)};
@@ -237,12 +256,12 @@ n4m_outcome n4m_bootstrap_band(void *state, const n4m_band *band) {
         double *room = storage;
         g.own.resampled = next_table(selection, &room, count);
         g.own.jackknifed = next_table(selection, &room, JACKKNIFE_PARTS);
-        if (compares) {
+        if (compares(job->resampling)) {
             g.of_baseline.resampled = next_table(selection, &room, count);
             g.of_baseline.jackknifed = next_table(selection, &room, JACKKNIFE_PARTS);
             g.swapped = next_table(selection, &room, 2 * count);
         }
-        outcome = study_columns(&g);
+        outcome = study_targets(&g);
     }
     free(storage);
     free(g.sums);

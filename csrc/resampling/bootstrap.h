@@ -14,7 +14,7 @@ enum {
 };
 
 static inline int fields_per_metric(const n4m_stats_resampling_t *resampling) {
-    return resampling->baseline == N4M_STATS_NO_BASELINE ? INTERVAL_FIELDS : FIELDS_WITH_BASELINE;
+    return compares(resampling) ? FIELDS_WITH_BASELINE : INTERVAL_FIELDS;
 }
 
 /* A visitor for n4m_visit_bands on one thread, whose state is a n4m_job with its scores filled. */

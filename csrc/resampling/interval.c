@@ -190,12 +190,12 @@ static int compare_pointees(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-bool n4m_correct_holm(double *p, int64_t count) {
+bool n4m_correct_holm(double *p, int64_t count, const int32_t *targets, int64_t target) {
     double **ranked = allocate_array(count, sizeof *ranked), least = 0;
     if (!ranked) return false;
     size_t n = 0;
     for (int64_t i = 0; i < count; i++)
-        if (!is_nan(p[i])) ranked[n++] = &p[i];
+        if (!is_nan(p[i]) && (!targets || targets[i] == target)) ranked[n++] = &p[i];
     qsort(ranked, n, sizeof *ranked, compare_pointees);
     for (size_t i = 0; i < n; i++) {
         const double corrected = *ranked[i] * (double)(n - i);

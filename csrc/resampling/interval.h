@@ -36,8 +36,9 @@ double n4m_interval_p_value(const n4m_statistic *statistic, uint64_t *keys, n4m_
 /* The two-sided p-value of a difference, from the pairs of scores that the swaps gave. */
 double n4m_swap_p_value(double difference, const double *pairs, int64_t n_swaps, bool exhaustive);
 
-/* Holm's correction of the p-values that are not NaN. False if out of memory. */
-bool n4m_correct_holm(double *p, int64_t count);
+/* Holm's correction of the p-values that are not NaN: of all, or with `targets` of those of one.
+ * False if out of memory. */
+bool n4m_correct_holm(double *p, int64_t count, const int32_t *targets, int64_t target);
 
 /* One NaN for every machine. */
 static inline double difference_of(double a, double b) {

@@ -19,7 +19,7 @@ typedef enum {
 
 /* Fills every cell of the table with a replicate's scores. That is this share of the whole job. */
 n4m_outcome n4m_score_replicates(const n4m_table *table, n4m_scheme scheme, double share,
-                                 n4m_job *job, const n4m_sample *sample, const n4m_unit_sums *units,
-                                 n4m_workspace *workspace);
+                                 const n4m_job *job, const n4m_sample *sample,
+                                 const n4m_unit_sums *units, n4m_workspace *workspace);
 
 #endif

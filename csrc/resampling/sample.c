@@ -8,8 +8,9 @@ static void lay_out(n4m_stats_input_t *input, double *values, int64_t room,
     *input = n4m_stats_pairs(values, values + room, 0);
     values += 2 * room;
     if (like->weights.data) input->weights = n4m_stats_doubles(values), values += room;
-    if (like->reference.data) input->reference = n4m_stats_doubles(values), values += room;
-    if (like->y_upper.data) input->y_upper = n4m_stats_doubles(values);
+    if (has_array(like, ARRAY_REFERENCE))
+        input->reference = n4m_stats_doubles(values), values += room;
+    if (has_array(like, ARRAY_UPPER)) input->y_upper = n4m_stats_doubles(values);
 }
 
 static double *values_of(const n4m_sample *sample, int array) {
@@ -36,8 +37,8 @@ static int32_t label_at(const n4m_stats_resampling_t *resampling, n4m_rows rows,
     return resampling->clusters[rows.index ? rows.index[rows.first + place] : rows.first + place];
 }
 
-static n4m_outcome copy_rows(n4m_sample *sample, int32_t *label, n4m_job *job, const n4m_band *band,
-                             const int64_t *columns) {
+static n4m_outcome copy_rows(n4m_sample *sample, int32_t *label, const n4m_job *job,
+                             const n4m_band *band, const int64_t *columns) {
     const int64_t room = band->rows.count;
     uint32_t n = 0;
     for (int64_t place = 0; place < room; place++) {
@@ -45,7 +46,7 @@ static n4m_outcome copy_rows(n4m_sample *sample, int32_t *label, n4m_job *job, c
         for (int side = 0; side < sample->sides; side++)
             counts &= copy_row(sample, side * room + n, band, place, columns[side]);
         if (counts) label[n++] = label_at(job->resampling, band->rows, place);
-        if (!goes_on(job, WORK_OF_A_ROW)) return CANCELLED;
+        if (!goes_on(&band->workspace->watcher, WORK_OF_A_ROW)) return CANCELLED;
     }
     for (int a = 0; a < N_ARRAYS && sample->sides == 2; a++) {
         double *x = values_of(sample, a);
@@ -126,12 +127,12 @@ static void describe(n4m_sample *sample) {
     }
 }
 
-n4m_outcome n4m_sample_take(n4m_sample *sample, n4m_job *job, const n4m_band *band,
+n4m_outcome n4m_sample_take(n4m_sample *sample, const n4m_job *job, const n4m_band *band,
                             const int64_t *columns, int sides) {
     const n4m_stats_input_t *input = band->source->input;
     const int64_t room = band->rows.count * sides;
-    const int n_arrays =
-        2 + !!input->weights.data + !!input->reference.data + !!input->y_upper.data;
+    const int n_arrays = 2 + has_array(input, ARRAY_WEIGHTS) + has_array(input, ARRAY_REFERENCE) +
+                         has_array(input, ARRAY_UPPER);
     *sample = (n4m_sample){.sides = sides,
                            .source = {.input = &sample->input, .kernel = band->source->kernel}};
     sample->values = allocate_array(room * n_arrays, sizeof *sample->values);

@@ -21,7 +21,7 @@ typedef struct {
 } n4m_sample;
 
 /* From the band's rows in these columns, one for each side. Free it however this ends. */
-n4m_outcome n4m_sample_take(n4m_sample *sample, n4m_job *job, const n4m_band *band,
+n4m_outcome n4m_sample_take(n4m_sample *sample, const n4m_job *job, const n4m_band *band,
                             const int64_t *columns, int sides);
 void n4m_sample_free(n4m_sample *sample);
 

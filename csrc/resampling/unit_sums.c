@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
     n4m_unit_sums *units;
-    n4m_job *job;
     const n4m_sample *sample;
     n4m_sums *sums; /* of the unit at hand */
     n4m_workspace *workspace;
@@ -32,7 +31,8 @@ static n4m_outcome sum_unit(const making *m, int64_t unit) {
             return FAULTY_INPUT;
         n4m_sums_fill(m->sums, plan->kinds & ~plan->of_training, source->kernel, m->workspace);
     }
-    return goes_on(m->job, (WORK_OF_A_ROW + rows.count) * plan->count) ? DONE : CANCELLED;
+    return goes_on(&m->workspace->watcher, (WORK_OF_A_ROW + rows.count) * plan->count) ? DONE
+                                                                                       : CANCELLED;
 }
 
 static n4m_dyadic exact_sum(const making *m, int i) {
@@ -145,14 +145,13 @@ static n4m_outcome make(const making *m) {
     return DONE;
 }
 
-n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, n4m_job *job, const n4m_sample *sample,
+n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, const n4m_sample *sample,
                                const n4m_sums *fixed, n4m_sums *scratch, n4m_workspace *workspace) {
     *units = (n4m_unit_sums){.loops = n4m_loops_for(sample->source.kernel),
                              .fixed = fixed,
                              .n_units = (int64_t)sample->n_units * sample->sides};
     bit_range *range = allocate_array(fixed->plan->count, sizeof *range);
-    const making m = {
-        units, job, sample, scratch, workspace, range, 63 - bit_length(sample->n_units)};
+    const making m = {units, sample, scratch, workspace, range, 63 - bit_length(sample->n_units)};
     const n4m_outcome outcome = range ? make(&m) : NO_MEMORY;
     free(range);
     return outcome;

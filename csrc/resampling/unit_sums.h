@@ -28,7 +28,7 @@ typedef struct {
 } n4m_unit_sums;
 
 /* It borrows `fixed`, and works in `scratch`. Free it however this ends. */
-n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, n4m_job *job, const n4m_sample *sample,
+n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, const n4m_sample *sample,
                                const n4m_sums *fixed, n4m_sums *scratch, n4m_workspace *workspace);
 void n4m_unit_sums_free(n4m_unit_sums *units);
 

@@ -9,35 +9,16 @@
 /* Two cache lines of a row-major array. */
 #define BAND_COLUMNS 16
 
-typedef enum { DONE, FAULTY_INPUT, NO_MEMORY, ARENA_EXHAUSTED, CANCELLED } n4m_outcome;
-
 /* What a call has to do, and what it may use. */
 typedef struct {
-    const n4m_stats_input_t *input; /* checked */
+    n4m_source source;
     int64_t n_groups;
     const n4m_plan *plan;
-    int32_t nan_policy;
     int64_t season;
-    const n4m_kernel *kernel;
     n4m_workspace *workspace;
     int max_threads;
     const bool *only_groups; /* optional: the rows of the others are not needed */
 } n4m_call;
-
-/* How the call's input is read. False if out of memory; else close it. */
-bool n4m_source_open(n4m_source *source, const n4m_call *call);
-void n4m_source_close(n4m_source *source);
-
-/* The naive forecasts within y_train, as an input of their own. */
-static inline n4m_stats_input_t training_of(const n4m_stats_input_t *input) {
-    n4m_stats_input_t training =
-        n4m_stats_pairs(NULL, NULL, input->y_train.data ? input->n_train : 0);
-    training.n_columns = input->n_columns;
-    training.y_true = training.y_pred = input->y_train;
-    training.groups = input->train_groups;
-    training.n_groups = input->n_groups;
-    return training;
-}
 
 typedef struct {
     const n4m_source *source, *training;
@@ -58,8 +39,8 @@ static inline int64_t cost_of_row(const n4m_plan *plan) {
 n4m_outcome n4m_visit_bands(const n4m_call *call,
                             n4m_outcome (*visit)(void *state, const n4m_band *band), void *state);
 
-/* Sets band->sums[j] to those of its column j. False means a fault in the input. */
-bool n4m_sum_band(const n4m_band *band);
+/* Sets band->sums[j] to those of its column j. */
+n4m_outcome n4m_sum_band(const n4m_band *band);
 
 static inline int sums_in_band(int64_t width) {
     return width == 1 ? 1 : 1 + (int)(width < BAND_COLUMNS ? width : BAND_COLUMNS);

@@ -66,10 +66,14 @@ static inline void add_maximum(const n4m_filling *f, n4m_kind_id kind, double la
 
 /* ---- For a KIND_IN_MEMORY ------------------------------------------------------------------ */
 
+#define WORK_OF_AN_ORDERED_ROW 32
+
 /* Reads the next block with a row that counts. `offset` starts at 0. */
 static inline bool next_block(const n4m_filling *f, int64_t *offset) {
     const n4m_all_rows *all = f->all;
-    while (*offset < all->rows.count) {
+    while (*offset < all->rows.count &&
+           goes_on(&f->workspace->watcher,
+                   block_at(all->rows, *offset).count * WORK_OF_AN_ORDERED_ROW)) {
         const n4m_rows rows = block_at(all->rows, *offset);
         *offset += BLOCK_ROWS;
         if (n4m_read_block(&f->workspace->reading, all->source, rows, all->column) && f->block->n)

@@ -85,6 +85,7 @@ static void walk_ranks(const n4m_filling *f, ranking r, bool by_y, n4m_long_sum 
     for (int64_t i = 0; i < r.n; i++) w[i] = r.w[sorted[i].row];
     for (int64_t start = 0, end; start < r.n; start = end) {
         end = end_of_ties(sorted, start, r.n);
+        if (!goes_on(&f->workspace->watcher, 4 * WORK_OF_AN_ORDERED_ROW * (end - start))) return;
         for (int64_t i = start; i < end; i++) add_double(&balance, w[i]);
         n4m_arena *arena = arena_cleared(&f->workspace->arena);
         const n4m_dyadic rank = n4m_dyadic_of_sum(arena, &balance);
@@ -129,8 +130,8 @@ static void fill_ranks(const n4m_filling *f) {
             if (r.w) r.w[r.n] = f->block->w.x[i];
         }
     }
-    n4m_sort_rows(r.by_y, r.spare, r.n);
-    n4m_sort_rows(r.by_p, r.spare, r.n);
+    n4m_sort_rows(r.by_y, r.spare, r.n, &f->workspace->watcher);
+    n4m_sort_rows(r.by_p, r.spare, r.n, &f->workspace->watcher);
     if (r.w)
         add_weighted_ranks(f, r);
     else

@@ -1,20 +1,37 @@
 #include "reader.h"
 
-static inline double element(const char *at, bool single) {
-    float narrow;
-    double wide;
-    if (single) return memcpy(&narrow, at, sizeof narrow), narrow;
-    return memcpy(&wide, at, sizeof wide), wide;
+#include <n4m/uncertainty.h>
+
+static inline double exactly(int64_t integer) {
+    const double x = (double)integer;
+    return x < 0x1p63 && (int64_t)x == integer ? x : infinity();
 }
 
-/* Row i goes to to[i * step]. Inlined with a constant `single`, each loop compiles to its best. */
-static inline void gather(double *restrict to, int step, const char *restrict start, int64_t stride,
-                          n4m_rows rows, bool single) {
+static inline double element(const char *at, int32_t dtype) {
+    union {
+        double f64;
+        float f32;
+        int64_t i64;
+        int32_t i32;
+    } x;
+    if (dtype == N4M_STATS_FLOAT32) return memcpy(&x.f32, at, sizeof x.f32), x.f32;
+    if (dtype == N4M_STATS_INT32) return memcpy(&x.i32, at, sizeof x.i32), x.i32;
+    if (dtype == N4M_STATS_INT64) return memcpy(&x.i64, at, sizeof x.i64), exactly(x.i64);
+    return memcpy(&x.f64, at, sizeof x.f64), x.f64;
+}
+
+static inline int64_t row_at(n4m_rows rows, int i) {
+    return rows.index ? rows.index[rows.first + i] : rows.first + i;
+}
+
+/* Row i goes to to[i * step]. Inlined with a constant `dtype`, each loop compiles to its best. */
+static inline void gather_as(double *restrict to, int step, const char *restrict start,
+                             int64_t stride, n4m_rows rows, int32_t dtype) {
     if (rows.index) {
         const int64_t *index = rows.index + rows.first;
         for (int i = 0; i < rows.count; i++) {
             PREFETCH(start + index[i + INDEX_PADDING] * stride);
-            to[i * step] = element(start + index[i] * stride, single);
+            to[i * step] = element(start + index[i] * stride, dtype);
         }
     } else {
         start += rows.first * stride;
@@ -23,28 +40,49 @@ static inline void gather(double *restrict to, int step, const char *restrict st
         int i = 0;
         for (; i < BLOCK_ROWS && rows.count == BLOCK_ROWS; i += 8) {
             PREFETCH((const void *)((uintptr_t)(start + i * stride) + ahead));
-            for (int j = i; j < i + 8; j++) to[j * step] = element(start + j * stride, single);
+            for (int j = i; j < i + 8; j++) to[j * step] = element(start + j * stride, dtype);
         }
         for (; i < rows.count; i++) { /* the cells of a short, wide array follow to the right */
             PREFETCH((const void *)((uintptr_t)(start + i * stride) + 128));
-            to[i * step] = element(start + i * stride, single);
+            to[i * step] = element(start + i * stride, dtype);
         }
     }
 }
 
-static const double *contiguous(double *buffer, const n4m_kernel *kernel,
-                                const n4m_stats_array_t *view, const n4m_rows *rows) {
-    const bool single = view->dtype == N4M_STATS_FLOAT32;
-    const int64_t size = single ? sizeof(float) : sizeof(double);
-    if (!rows->index && view->row_stride == size &&
-        ((uintptr_t)view->data & (uintptr_t)(size - 1)) == 0) {
-        if (!single) return (const double *)view->data + rows->first;
+static void ask_fetcher(double *to, int step, const void *at, n4m_rows rows) {
+    n4m_stats_fetcher_t fetcher;
+    memcpy(&fetcher, at, sizeof fetcher);
+    const int run = rows.index || step > 1 ? 1 : (int)rows.count;
+    for (int i = 0; i < rows.count; i += run)
+        fetcher.fetch(fetcher.state, row_at(rows, i), run, to + i * step);
+}
+
+static inline void gather(double *to, int step, const n4m_stats_array_t *view, n4m_rows rows) {
+    if (view->dtype == N4M_STATS_FLOAT32)
+        gather_as(to, step, view->data, view->row_stride, rows, N4M_STATS_FLOAT32);
+    else if (view->dtype == N4M_STATS_INT64)
+        gather_as(to, step, view->data, view->row_stride, rows, N4M_STATS_INT64);
+    else if (view->dtype == N4M_STATS_INT32)
+        gather_as(to, step, view->data, view->row_stride, rows, N4M_STATS_INT32);
+    else if (view->dtype == N4M_STATS_FETCHED)
+        ask_fetcher(to, step, view->data, rows);
+    else
+        gather_as(to, step, view->data, view->row_stride, rows, N4M_STATS_FLOAT64);
+}
+
+static inline bool is_dense(const n4m_stats_array_t *view, int32_t dtype, int64_t size) {
+    return view->dtype == dtype && view->row_stride == size &&
+           ((uintptr_t)view->data & (uintptr_t)(size - 1)) == 0;
+}
+
+const double *n4m_read_view(double *buffer, const n4m_kernel *kernel, const n4m_stats_array_t *view,
+                            const n4m_rows *rows) {
+    if (!rows->index && is_dense(view, N4M_STATS_FLOAT64, sizeof(double)))
+        return (const double *)view->data + rows->first;
+    if (!rows->index && is_dense(view, N4M_STATS_FLOAT32, sizeof(float)))
         kernel->widen(buffer, (const float *)view->data + rows->first, (int)rows->count);
-    } else if (single) {
-        gather(buffer, 1, view->data, view->row_stride, *rows, true);
-    } else {
-        gather(buffer, 1, view->data, view->row_stride, *rows, false);
-    }
+    else
+        gather(buffer, 1, view, *rows);
     return buffer;
 }
 
@@ -106,10 +144,15 @@ static bool scan_arrays(n4m_reading *reading, const n4m_kernel *kernel) {
 }
 
 /* A copy of the truth that is missing at the gaps. An infinity stays, to be refused. */
-static const double *with_gaps(double *buffer, const double *y, const bool *gaps, n4m_rows rows) {
+static const double *with_gaps(double *buffer, const double *y, const n4m_source *source,
+                               n4m_rows rows, int64_t column) {
+    const n4m_gaps *gaps = &source->gaps;
+    const int64_t start = gaps->targets ? gaps->targets[column] * source->input->n_rows : 0;
     for (int i = 0; i < rows.count; i++) {
-        int64_t row = rows.index ? rows.index[rows.first + i] : rows.first + i;
-        buffer[i] = gaps[row] && is_finite(y[i]) ? not_a_number() : y[i];
+        const int64_t row = row_at(rows, i);
+        const bool is_gap = (gaps->lacking && gaps->lacking[start + row]) ||
+                            (gaps->clusters && gaps->clusters[row] == N4M_STATS_UNLABELLED);
+        buffer[i] = is_gap && is_finite(y[i]) ? not_a_number() : y[i];
     }
     return buffer;
 }
@@ -125,7 +168,7 @@ static inline void fetch(n4m_reading *reading, const n4m_source *source, int arr
                          int64_t column) {
     const n4m_stats_array_t view = column_view(source->input, array, column);
     const double *x =
-        view.data ? contiguous(reading->buffer[array], source->kernel, &view, &rows) : NULL;
+        view.data ? n4m_read_view(reading->buffer[array], source->kernel, &view, &rows) : NULL;
     const bool dense =
         !rows.index && rows.count == BLOCK_ROWS && (uint64_t)view.row_stride <= sizeof *x;
     column_of(reading, array)->x = x;
@@ -140,9 +183,12 @@ void n4m_fetch_block(n4m_reading *reading, const n4m_source *source, const n4m_r
     fetch(reading, source, ARRAY_TRUTH,
           (n4m_rows){rows->index, rows->first + source->lag, rows->count}, column);
     for (int a = ARRAY_TRUTH + 1; a < N_ARRAYS; a++) fetch(reading, source, a, *rows, column);
-    if (source->gaps)
-        block->y.x = with_gaps(reading->buffer[ARRAY_TRUTH], block->y.x, source->gaps, *rows);
+    if (has_gaps(&source->gaps))
+        block->y.x = with_gaps(reading->buffer[ARRAY_TRUTH], block->y.x, source, *rows, column);
     block->n = (int)rows->count;
+    if (source->notes_spans)
+        note_spans(reading, (n4m_span[]){source->kernel->scan(block->y.x, block->n),
+                                         source->kernel->scan(block->p.x, block->n)});
     reading->n_omitted = 0;
 }
 
@@ -160,7 +206,7 @@ static void copy_tile(double *tile, n4m_stats_array_t view, n4m_rows rows) {
 static inline const double *tile_of(n4m_reading *reading, const n4m_stats_input_t *input, int array,
                                     const n4m_cell_rows *cells, int height) {
     double *tile = reading->buffer[array];
-    if (!column_view(input, array, 0).data) return NULL;
+    if (!has_array(input, array)) return NULL;
     if (is_interleaved(input, array)) {
         copy_tile(tile, column_view(input, array, cells->column), cells->rows);
         return tile;
@@ -168,10 +214,7 @@ static inline const double *tile_of(n4m_reading *reading, const n4m_stats_input_
     memset(tile, 0, (size_t)height * N_BALLS * sizeof *tile);
     for (int j = 0; j < N_BALLS; j++) {
         const n4m_stats_array_t view = column_view(input, array, cells[j].column);
-        if (view.dtype == N4M_STATS_FLOAT32)
-            gather(tile + j, N_BALLS, view.data, view.row_stride, cells[j].rows, true);
-        else
-            gather(tile + j, N_BALLS, view.data, view.row_stride, cells[j].rows, false);
+        gather(tile + j, N_BALLS, &view, cells[j].rows);
     }
     return tile;
 }
@@ -201,42 +244,36 @@ bool n4m_read_block(n4m_reading *reading, const n4m_source *source, n4m_rows row
            (n4m_keep_counted_rows(reading, source) && scan_arrays(reading, source->kernel));
 }
 
-bool n4m_find_gaps(bool *gaps, n4m_reading *reading, const n4m_source *source) {
-    const n4m_stats_input_t *input = source->input;
-    bool any = false;
-    memset(gaps, 0, (size_t)input->n_rows * sizeof *gaps);
-    for (int64_t first = 0; first < input->n_rows; first += BLOCK_ROWS) {
-        const n4m_rows rows = block_at((n4m_rows){NULL, 0, input->n_rows}, first);
+/* In the block that has been fetched, from 0 and before row `end`. */
+static n4m_fault fault_in_block(n4m_reading *reading, const n4m_source *source, int64_t column,
+                                int64_t end) {
+    for (int64_t row = 0; row < end; row++) {
         for (int a = 0; a < N_ARRAYS; a++) {
-            /* A gap in a shared array is in every column already. */
-            for (int64_t column = 0; column < input->n_columns && !is_shared(input, a); column++) {
-                const n4m_stats_array_t view = column_view(input, a, column);
-                const double *x = contiguous(reading->buffer[a], source->kernel, &view, &rows);
-                if (source->kernel->scan(x, (int)rows.count).top != NONFINITE_FIELD) continue;
-                for (int i = 0; i < rows.count; i++) gaps[first + i] |= is_nan(x[i]);
-                any = true;
-            }
+            const double *x = column_of(reading, a)->x;
+            const n4m_fault_kind kind = x ? fault_in(x[row], a, source->omit_missing) : NO_FAULT;
+            if (!kind) continue;
+            const bool is_integer = column_view(source->input, a, column).dtype == N4M_STATS_INT64;
+            return (n4m_fault){kind == FAULT_INFINITE && is_integer ? FAULT_INEXACT : kind, a, row,
+                               column};
         }
+        if (reading->upper.x && reading->block.p.x[row] > reading->upper.x[row])
+            return (n4m_fault){FAULT_CROSSED, ARRAY_PREDICTION, row, column};
     }
-    return any;
+    return (n4m_fault){NO_FAULT, 0, end, column};
 }
 
-n4m_fault n4m_first_fault(const n4m_source *source) {
+n4m_fault n4m_first_fault(n4m_reading *reading, const n4m_source *source) {
     const n4m_stats_input_t *input = source->input;
-    for (int64_t row = 0; row < input->n_rows; row++) {
+    n4m_fault first = {NO_FAULT, 0, 0, 0};
+    for (int64_t start = 0; start < input->n_rows && !first.kind; start += BLOCK_ROWS) {
+        const n4m_rows rows = block_at(all_rows(input), start);
+        first.row = rows.count;
         for (int64_t column = 0; column < input->n_columns; column++) {
-            double x[N_ARRAYS] = {[ARRAY_UPPER] = infinity()};
-            for (int a = 0; a < N_ARRAYS; a++) {
-                const n4m_stats_array_t view = column_view(input, a, column);
-                if (!view.data) continue;
-                x[a] = element((const char *)view.data + row * view.row_stride,
-                               view.dtype == N4M_STATS_FLOAT32);
-                n4m_fault_kind kind = fault_in(x[a], a, source->omit_missing);
-                if (kind) return (n4m_fault){kind, a, row, column};
-            }
-            if (x[ARRAY_PREDICTION] > x[ARRAY_UPPER])
-                return (n4m_fault){FAULT_CROSSED, ARRAY_PREDICTION, row, column};
+            n4m_fetch_block(reading, source, &rows, column);
+            const n4m_fault fault = fault_in_block(reading, source, column, first.row);
+            if (fault.kind) first = fault;
         }
+        first.row += start;
     }
-    return (n4m_fault){NO_FAULT, 0, 0, 0};
+    return first;
 }

@@ -2,9 +2,8 @@
 #ifndef N4M_READER_H
 #define N4M_READER_H
 
-#include <n4m/metrics.h>
-
 #include "../kernels/kernel.h"
+#include "arrays.h"
 
 #ifdef __GNUC__
 #define PREFETCH(address) __builtin_prefetch(address)
@@ -12,13 +11,23 @@
 #define PREFETCH(address) ((void)0)
 #endif
 
+/* Rows that count as missing in a column that has all their numbers. Each part may be NULL. */
+typedef struct {
+    const bool *lacking;     /* at [target * n_rows + row]: whether one of its columns lacks it */
+    const int32_t *targets;  /* of each column; without them, all have target 0 */
+    const int32_t *clusters; /* of each row, if some are unlabelled */
+} n4m_gaps;
+
+static inline bool has_gaps(const n4m_gaps *gaps) { return gaps->lacking || gaps->clusters; }
+
 /* An input whose shape has been checked, and how to read it. */
 typedef struct {
     const n4m_stats_input_t *input;
     const n4m_kernel *kernel;
     bool omit_missing;
-    const bool *gaps; /* optional: rows that count as missing in every column */
-    int64_t lag;      /* the truth is read so many rows after the others */
+    bool notes_spans;
+    int64_t lag; /* the truth is read so many rows after the others */
+    n4m_gaps gaps;
 } n4m_source;
 
 /* An index has this many more entries than rows, all valid, for reading ahead. */
@@ -40,39 +49,24 @@ static inline n4m_rows block_at(n4m_rows rows, int64_t offset) {
     return (n4m_rows){rows.index, rows.first + offset, left < BLOCK_ROWS ? left : BLOCK_ROWS};
 }
 
-enum { ARRAY_TRUTH, ARRAY_PREDICTION, ARRAY_WEIGHTS, ARRAY_REFERENCE, ARRAY_UPPER, N_ARRAYS };
-
-static inline const n4m_stats_array_t *array_of(const n4m_stats_input_t *input, int which) {
-    const n4m_stats_array_t *arrays[] = {&input->y_true, &input->y_pred, &input->weights,
-                                         &input->reference, &input->y_upper};
-    return arrays[which];
-}
-
-/* A view of one column of it; without data if the array is absent. */
-static inline n4m_stats_array_t column_view(const n4m_stats_input_t *input, int which,
-                                            int64_t column) {
-    if (which == ARRAY_PREDICTION && input->predictions) return input->predictions[column];
-    n4m_stats_array_t view = *array_of(input, which);
-    if (view.data) view.data = (const char *)view.data + column * view.column_stride;
-    return view;
-}
-
-/* Whether all columns read the same numbers from it. */
-static inline bool is_shared(const n4m_stats_input_t *input, int which) {
-    const n4m_stats_array_t *array = array_of(input, which);
-    if (input->n_columns == 1) return true;
-    if (which == ARRAY_PREDICTION && input->predictions) return false;
-    return !array->data || array->column_stride == 0;
-}
-
 /* The rows of a block that count: none is missing, and none has weight zero. */
 typedef struct {
     n4m_block block;
     n4m_column reference, upper;
     int n_omitted;
-    uintptr_t next[N_ARRAYS];            /* where the block after it lies, as a hint */
+    n4m_span spans[2];        /* of all truths and predictions so far, if their source notes them */
+    uintptr_t next[N_ARRAYS]; /* where the block after it lies, as a hint */
     double buffer[N_ARRAYS][BLOCK_ROWS]; /* for what cannot be read in place */
 } n4m_reading;
+
+static inline void note_spans(n4m_reading *reading, const n4m_span spans[2]) {
+    for (int a = 0; a < 2; a++) reading->spans[a] = span_union(reading->spans[a], spans[a]);
+}
+
+/* Up to BLOCK_ROWS numbers of one view, as they are: in place, or else in the buffer. An integer
+ * that a double cannot hold is read as an infinity. */
+const double *n4m_read_view(double *buffer, const n4m_kernel *kernel, const n4m_stats_array_t *view,
+                            const n4m_rows *rows);
 
 /* Reads one block of one column. False means a fault, which n4m_first_fault will describe. */
 bool n4m_read_block(n4m_reading *reading, const n4m_source *source, n4m_rows rows, int64_t column);
@@ -93,8 +87,8 @@ typedef struct {
 /* Whether the rows of a tile lie in it as they are. */
 static inline bool is_interleaved(const n4m_stats_input_t *input, int which) {
     const n4m_stats_array_t *array = array_of(input, which);
-    return !input->groups && !(which == ARRAY_PREDICTION && input->predictions) &&
-           array->dtype == N4M_STATS_FLOAT64 && array->column_stride == sizeof(double);
+    return !input->groups && !views_of(input, which) && array->dtype == N4M_STATS_FLOAT64 &&
+           array->column_stride == sizeof(double);
 }
 
 /* Copies N_BALLS consecutive cells side by side, as they are, into a tile of up to TILE_ROWS rows
@@ -106,13 +100,11 @@ n4m_stretch n4m_fetch_tile(n4m_reading *reading, const n4m_source *source,
  * group. */
 void n4m_warm_up(const n4m_stats_input_t *input, n4m_rows range);
 
-/* Sets gaps[i] to whether any column lacks a value in row i, and returns whether any does. */
-bool n4m_find_gaps(bool *gaps, n4m_reading *reading, const n4m_source *source);
-
 typedef enum {
     NO_FAULT,
     FAULT_MISSING,
     FAULT_INFINITE,
+    FAULT_INEXACT,
     FAULT_NEGATIVE,
     FAULT_CROSSED
 } n4m_fault_kind;
@@ -124,6 +116,6 @@ typedef struct {
 } n4m_fault;
 
 /* Searches in row order, so that the error does not depend on groups or threads. */
-n4m_fault n4m_first_fault(const n4m_source *source);
+n4m_fault n4m_first_fault(n4m_reading *reading, const n4m_source *source);
 
 #endif

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 
 #include "bands.h"
-#include "threads.h"
+#include "loop.h"
 
 #define ROWS_PER_TURN (128 * BLOCK_ROWS)
 
 /* Columns take turns within a block, so that interleaved ones are fetched from memory once. Those
  * that share their truth and omit no row of the block share its sums too. */
-static bool add_block(const n4m_band *band, n4m_rows rows) {
+static n4m_outcome add_block(const n4m_band *band, n4m_rows rows) {
     const n4m_source *source = band->source;
     const n4m_plan *plan = band->sums->plan;
     const n4m_reading *reading = &band->workspace->reading;
@@ -17,13 +17,11 @@ static bool add_block(const n4m_band *band, n4m_rows rows) {
     n4m_sums *truth = NULL;
     for (int j = 0; j < band->width; j++) {
         if (!n4m_read_block(&band->workspace->reading, source, rows, band->first_column + j))
-            return false;
+            return FAULTY_INPUT;
         n4m_sums *sums = &band->sums[j];
         n4m_kinds kinds = plan->kinds & ~plan->of_training;
         sums->n += reading->block.n;
         sums->n_omitted += reading->n_omitted;
-        sums->y_span = span_union(sums->y_span, reading->block.y.span);
-        sums->p_span = span_union(sums->p_span, reading->block.p.span);
         if (one_truth && reading->n_omitted == 0) {
             if (!truth) {
                 n4m_sums_clear(truth = &band->sums[band->width]);
@@ -34,69 +32,60 @@ static bool add_block(const n4m_band *band, n4m_rows rows) {
         }
         n4m_sums_fill(sums, kinds, source->kernel, band->workspace);
     }
-    return true;
+    return goes_on(&band->workspace->watcher, rows.count * band->width * plan->count) ? DONE
+                                                                                      : CANCELLED;
 }
 
-static bool add_training(const n4m_band *band) {
+static n4m_outcome add_training(const n4m_band *band) {
     n4m_reading *reading = &band->workspace->reading;
     for (int64_t i = 0; i < band->training_rows.count; i += BLOCK_ROWS) {
         for (int j = 0; j < band->width; j++) {
             n4m_sums *sums = &band->sums[j];
             if (!n4m_read_block(reading, band->training, block_at(band->training_rows, i),
                                 band->first_column + j))
-                return false;
+                return FAULTY_INPUT;
             sums->n_naive += reading->block.n;
             n4m_sums_fill(sums, sums->plan->of_training, band->training->kernel, band->workspace);
+            if (!goes_on(&band->workspace->watcher, reading->block.n)) return CANCELLED;
         }
     }
-    return true;
+    return DONE;
 }
 
-typedef struct {
-    const n4m_band *band;
-    n4m_sums *sums; /* of the parts after the first, as are the workspaces */
-    n4m_workspace *workspaces;
-    long next_turn;
-    bool faulty[MAX_THREADS];
-} reduction;
-
-static void sum_part(void *argument, int part) {
-    reduction *job = argument;
-    n4m_band band = *job->band;
-    if (part > 0) {
-        band.sums = job->sums + (part - 1) * sums_in_band(band.width);
-        band.workspace = job->workspaces + (part - 1);
-    }
-    for (int j = 0; j < band.width; j++) n4m_sums_clear(&band.sums[j]);
-    bool sound = true;
-    int64_t first;
-    while (sound &&
-           (first = (int64_t)n4m_take_turn(&job->next_turn) * ROWS_PER_TURN) < band.rows.count)
-        for (int64_t i = first; sound && i < first + ROWS_PER_TURN && i < band.rows.count;
-             i += BLOCK_ROWS)
-            sound = add_block(&band, block_at(band.rows, i));
-    job->faulty[part] = !sound;
+static n4m_outcome add_run(void *state, void *sums, n4m_workspace *workspace, int64_t turn) {
+    n4m_band band = *(const n4m_band *)state;
+    band.sums = sums;
+    band.workspace = workspace;
+    const int64_t first = turn * ROWS_PER_TURN;
+    for (int64_t i = first; i < first + ROWS_PER_TURN && i < band.rows.count; i += BLOCK_ROWS)
+        STEP(add_block(&band, block_at(band.rows, i)));
+    return DONE;
 }
 
-bool n4m_sum_band(const n4m_band *band) {
-    reduction job = {band, NULL, NULL, 0, {false}};
-    const int stride = sums_in_band(band->width);
-    int n_parts = n4m_threads_for(band->rows.count * band->width * cost_of_row(band->sums->plan),
-                                  band->max_threads);
-    if (n_parts > 1) {
-        job.sums = n4m_sums_create(band->sums->plan, (n_parts - 1) * stride);
-        job.workspaces = malloc((size_t)(n_parts - 1) * sizeof *job.workspaces);
-        if (!job.sums || !job.workspaces) n_parts = 1;
-    }
-    n4m_run_parts(sum_part, &job, n_parts);
+static n4m_sums *cleared(n4m_sums *sums, int count) {
+    for (int j = 0; sums && j < count; j++) n4m_sums_clear(&sums[j]);
+    return sums;
+}
 
-    bool sound = !job.faulty[0];
-    for (int part = 1; part < n_parts; part++) {
-        sound &= !job.faulty[part];
-        for (int j = 0; j < band->width; j++)
-            n4m_sums_merge(&band->sums[j], &job.sums[(part - 1) * stride + j]);
-    }
-    free(job.sums);
-    free(job.workspaces);
-    return sound && add_training(band);
+static void *create_sums(void *state) {
+    const n4m_band *band = state;
+    return cleared(n4m_sums_create(band->sums->plan, sums_in_band(band->width)), band->width);
+}
+
+static void take_in_sums(void *state, void *sums) {
+    const n4m_band *band = state;
+    for (int j = 0; j < band->width; j++) n4m_sums_merge(&band->sums[j], (n4m_sums *)sums + j);
+    free(sums);
+}
+
+n4m_outcome n4m_sum_band(const n4m_band *band) {
+    const int64_t cost = band->rows.count * band->width * cost_of_row(band->sums->plan);
+    const n4m_loop loop = {turns_for(band->rows.count, ROWS_PER_TURN),
+                           n4m_threads_for(cost, band->max_threads),
+                           (void *)band,
+                           add_run,
+                           create_sums,
+                           take_in_sums};
+    STEP(n4m_run_loop(&loop, cleared(band->sums, band->width), band->workspace));
+    return add_training(band);
 }

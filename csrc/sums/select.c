@@ -112,7 +112,9 @@ static void insertion_sort(n4m_keyed_row *rows, int64_t n) {
 
 /* Spreads the rows over buckets, and again within each that is not small. The range of their keys
  * shrinks at least eightfold, so this goes at most 22 calls deep. */
-static void sort_roughly(n4m_keyed_row *rows, n4m_keyed_row *spare, int64_t n, int64_t *place) {
+static void sort_into_buckets(n4m_keyed_row *rows, n4m_keyed_row *spare, int64_t n, int64_t *place,
+                              n4m_watcher *watcher) {
+    if (!goes_on(watcher, 16 * n)) return;
     key_range r = {rows[0].key, rows[0].key};
     for (int64_t i = 0; i < n; i++) r = including(r, (spare[i] = rows[i]).key);
     if (r.least == r.most) return;
@@ -130,12 +132,13 @@ static void sort_roughly(n4m_keyed_row *rows, n4m_keyed_row *spare, int64_t n, i
     for (int64_t start = 0, end = 0; start < n && largest > FEW_ROWS; start = end) {
         const uint64_t bucket = (rows[start].key - r.least) >> shift;
         while (end < n && (rows[end].key - r.least) >> shift == bucket) end++;
-        if (end - start > FEW_ROWS) sort_roughly(rows + start, spare, end - start, place);
+        if (end - start > FEW_ROWS)
+            sort_into_buckets(rows + start, spare, end - start, place, watcher);
     }
 }
 
-void n4m_sort_rows(n4m_keyed_row *rows, n4m_keyed_row *spare, int64_t n) {
+void n4m_sort_rows(n4m_keyed_row *rows, n4m_keyed_row *spare, int64_t n, n4m_watcher *watcher) {
     int64_t place[MAX_BUCKETS];
-    if (n > FEW_ROWS) sort_roughly(rows, spare, n, place);
-    insertion_sort(rows, n);
+    if (n > FEW_ROWS) sort_into_buckets(rows, spare, n, place, watcher);
+    if (!is_stopped(watcher->watch)) insertion_sort(rows, n);
 }

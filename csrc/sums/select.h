@@ -4,6 +4,7 @@
 
 #include "../exact/dyadic.h"
 #include "../kernels/kernel.h"
+#include "watch.h"
 
 /* The key of this rank, from 0, among n > 0 keys, which it reorders. */
 uint64_t n4m_select_rank(uint64_t *keys, int64_t n, int64_t rank);
@@ -26,6 +27,6 @@ typedef struct {
 } n4m_keyed_row;
 
 /* Sorts by key, with spare room for as many. */
-void n4m_sort_rows(n4m_keyed_row *rows, n4m_keyed_row *spare, int64_t n);
+void n4m_sort_rows(n4m_keyed_row *rows, n4m_keyed_row *spare, int64_t n, n4m_watcher *watcher);
 
 #endif

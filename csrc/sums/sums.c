@@ -44,7 +44,6 @@ n4m_sums *n4m_sums_create(const n4m_plan *plan, int count) {
 
 void n4m_sums_clear(n4m_sums *sums) {
     sums->n = sums->n_omitted = sums->n_naive = 0;
-    sums->y_span = sums->p_span = EMPTY_SPAN;
     for (int i = 0; i < sums->plan->count; i++) {
         if (is_maximum(sums->plan->id[i].kind))
             sums->total[i].largest = 0;
@@ -57,8 +56,6 @@ void n4m_sums_merge(n4m_sums *sums, const n4m_sums *other) {
     sums->n += other->n;
     sums->n_omitted += other->n_omitted;
     sums->n_naive += other->n_naive;
-    sums->y_span = span_union(sums->y_span, other->y_span);
-    sums->p_span = span_union(sums->p_span, other->p_span);
     for (int i = 0; i < sums->plan->count; i++) {
         if (is_maximum(sums->plan->id[i].kind))
             raise_to(&sums->total[i], other->total[i].largest);

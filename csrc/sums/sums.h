@@ -4,6 +4,7 @@
 
 #include "../exact/dyadic.h"
 #include "kinds.h"
+#include "watch.h"
 
 typedef struct {
     n4m_kind_id kind;
@@ -28,10 +29,9 @@ typedef union {
 
 typedef struct {
     const n4m_plan *plan;
-    n4m_total *total;        /* one for each sum of the plan */
-    int64_t n, n_omitted;    /* rows */
-    int64_t n_naive;         /* naive forecasts within y_train */
-    n4m_span y_span, p_span; /* for the domain check of the libn4m entry point */
+    n4m_total *total;     /* one for each sum of the plan */
+    int64_t n, n_omitted; /* rows */
+    int64_t n_naive;      /* naive forecasts within y_train */
 } n4m_sums;
 
 /* An array of `count` sums, yet to be cleared, for one call of free; NULL if out of memory. */
@@ -69,7 +69,13 @@ typedef struct {
     n4m_reading reading;
     double terms[3][BLOCK_ROWS];
     n4m_arena arena;
+    n4m_watcher watcher;
 } n4m_workspace;
+
+static inline void workspace_start(n4m_workspace *workspace, n4m_watch *watch, bool is_caller) {
+    workspace->watcher = (n4m_watcher){watch, is_caller, 0};
+    workspace->reading.spans[ARRAY_TRUTH] = workspace->reading.spans[ARRAY_PREDICTION] = EMPTY_SPAN;
+}
 
 /* All rows of one column, which have been summed without a fault and of which some count. */
 typedef struct {

@@ -36,7 +36,8 @@ static void join(thread handle) {
     WaitForSingleObject(handle, INFINITE);
     CloseHandle(handle);
 }
-long n4m_take_turn(volatile long *counter) { return InterlockedIncrement(counter) - 1; }
+long n4m_count(volatile long *counter) { return InterlockedIncrement(counter) - 1; }
+long n4m_peek(volatile long *counter) { return *counter; }
 static long usable_cpus(void) {
     DWORD_PTR process, all;
     long count = 0;
@@ -62,9 +63,8 @@ static bool start(thread *handle, task *t) {
     return started;
 }
 static void join(thread handle) { pthread_join(handle, NULL); }
-long n4m_take_turn(volatile long *counter) {
-    return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
-}
+long n4m_count(volatile long *counter) { return __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); }
+long n4m_peek(volatile long *counter) { return __atomic_load_n(counter, __ATOMIC_RELAXED); }
 static long usable_cpus(void) {
 #ifdef __linux__
     cpu_set_t allowed;
@@ -78,7 +78,8 @@ static long usable_cpus(void) {
 typedef int thread;
 static bool start(thread *handle, task *t) { return (void)t, *handle = 0, false; }
 static void join(thread handle) { (void)handle; }
-long n4m_take_turn(volatile long *counter) { return (*counter)++; }
+long n4m_count(volatile long *counter) { return (*counter)++; }
+long n4m_peek(volatile long *counter) { return *counter; }
 static long usable_cpus(void) { return 1; }
 
 #endif

@@ -14,8 +14,8 @@ int n4m_threads_for(int64_t pairs, int max_threads);
  * A part whose thread cannot start runs on the caller's. */
 void n4m_run_parts(void (*work)(void *job, int part), void *job, int n_parts);
 
-/* Returns the counter and adds one, atomically. Parts that take their work this way end together,
- * even if one starts late or has a slower core. */
-long n4m_take_turn(volatile long *counter);
+/* Both return a counter that threads share. The first also adds one, atomically. */
+long n4m_count(volatile long *counter);
+long n4m_peek(volatile long *counter);
 
 #endif

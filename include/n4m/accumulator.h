@@ -68,6 +68,11 @@ N4M_API n4m_status_t n4m_stats_accumulator_result(n4m_context_t *ctx,
                                                   const n4m_stats_accumulator_t *accumulator,
                                                   n4m_stats_result_t **out);
 
+/* The same with a k for each column, since an accumulator does not keep an input's `ks`. */
+N4M_API n4m_status_t
+n4m_stats_accumulator_result_with_ks(n4m_context_t *ctx, const n4m_stats_accumulator_t *accumulator,
+                                     const int64_t *ks, n4m_stats_result_t **out);
+
 /* Writes the state to your buffer and its length to `size`; with a NULL buffer, only the length.
  * Equal data gives equal bytes on every machine, and every later release reads them.
  * Errors: INVALID_ARGUMENT if `capacity` is too small. */

@@ -69,11 +69,12 @@ N4M_API const char *n4m_context_last_error(const n4m_context_t *ctx);
  *   "missing"            an array  a NaN
  *   "infinite"           an array
  *   "negative"           weights
+ *   "inexact"            an array  an integer that a double cannot hold
  *   "crossed"            y_pred    a lower bound above its upper
  *   "no_rows"
  *   "zero_weights"       weights
  *   "unknown_metric"     metrics   also for a parameter that is lacking or out of range
- *   "cannot_stream"      metrics
+ *   "cannot_stream"      metrics   these three also name the metric
  *   "no_weighted_form"   weights
  *   "needs_argument"     which     k, reference, y_upper or y_train
  *   "other"                        later releases may tell more kinds apart */
@@ -83,6 +84,7 @@ typedef struct n4m_stats_error {
     const char *argument;
     /* If there is a row, the message reads "ARGUMENT PROBLEM at row R, column C; ADVICE". */
     const char *problem, *advice;
+    const char *metric;
 } n4m_stats_error_t;
 
 /* Never NULL; without a failure, the kind is "". It lasts as long as the message does. */
@@ -93,6 +95,18 @@ N4M_API int64_t n4m_stats_last_error_row(const n4m_context_t *ctx);
 
 /* Forgets the last failure. NULL is fine. */
 N4M_API void n4m_context_clear_error(n4m_context_t *ctx);
+
+/* Makes messages use your word for one of ours, such as "yTrue" for "y_true". That holds for the
+ * names of arguments, for "score_interval", and for the policy "\"omit\"". The `argument` of an
+ * error stays ours. Errors: INVALID_ARGUMENT if all spellings together exceed 500 bytes. */
+N4M_API n4m_status_t n4m_stats_set_spelling(n4m_context_t *ctx, const char *ours,
+                                            const char *yours);
+
+/* Has every long call ask whether to stop: some tens of times a second, on the calling thread. Any
+ * answer but 0 ends the call with CANCELLED. The function must return, and may use the context. The
+ * context keeps both pointers until they are set again; NULL asks nobody. */
+N4M_API n4m_status_t n4m_stats_set_interrupt(n4m_context_t *ctx,
+                                             int32_t (*is_interrupted)(void *state), void *state);
 
 /* Sets the most threads that a call may use; 0 (the default) or less lets the library choose. CPU
  * affinity, OMP_NUM_THREADS and the size of the input limit it further. No result depends on it. */

@@ -1,16 +1,29 @@
-/* The model-fit formulas that n4m_stats_score does not cover. None allocates or keeps anything;
- * n4m.h has the rules for threads and errors.
+/* Scores and criteria of model fits. n4m.h has the rules for ownership, threads and errors.
  *
  * A failed simulation must still be reportable, so NaN and infinity are values here, not errors.
  */
 #ifndef N4M_FIT_H
 #define N4M_FIT_H
 
-#include "context.h"
+#include "metrics.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* n4m_stats_score of n points, with optional groups. Without `observed`, the predictions are
+ * residuals. A point that is not finite counts in n, and spoils its own group alone: a metric that
+ * is N4M_STATS_UNBOUNDED becomes infinite if all such residuals are, and any other NaN. A share of
+ * the rows with a ratio stays, as such a point has none. */
+N4M_API n4m_status_t n4m_fit_score(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                                   const double *observed, const double *predicted, int64_t n,
+                                   const int32_t *groups, int64_t n_groups,
+                                   n4m_stats_result_t **out);
+
+/* {AIC, AICc, BIC} from -2 ln(likelihood), or from an objective function value. AICc is NaN for
+ * n <= k + 1. Errors: INVALID_ARGUMENT for n <= 0 or k < 0. */
+N4M_API n4m_status_t n4m_fit_criteria(n4m_context_t *ctx, double deviance, int64_t n, int64_t k,
+                                      double out[3]);
 
 /* The correctly rounded root. Errors: INVALID_ARGUMENT for mse < 0. */
 N4M_API n4m_status_t n4m_fit_rmse_from_mse(n4m_context_t *ctx, double mse, double *out);

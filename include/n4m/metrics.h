@@ -12,18 +12,6 @@
 extern "C" {
 #endif
 
-/* ---- The libn4m entry point ---------------------------------------------------------------- */
-
-/* Writes {RMSE, MAE, significand of R2, exponent of R2} to `out`: R2 = out[2] * 2^out[3]. The
- * exponent is 0 unless SSE/SST >= 2^999; then the significand is in (-1, -0.5]. R2 is NaN for a
- * constant y_true. Errors, checked in this order:
- *   NULL_POINTER      a NULL context or buffer
- *   INVALID_ARGUMENT  n < 1; a NaN or an infinity
- *   UNSUPPORTED       a vector outside the declared domain: every nonzero |x| in [2^-256, 2^256],
- *                     and max |x| / min nonzero |x| <= 2^32. n4m_stats_score has no such limit. */
-N4M_API n4m_status_t n4m_stats_regression_scores(n4m_context_t *ctx, const double *y_true,
-                                                 const double *y_pred, int64_t n, double out[4]);
-
 /* ---- The table of metrics ------------------------------------------------------------------ */
 
 typedef enum n4m_stats_better {
@@ -42,7 +30,16 @@ typedef enum n4m_stats_trait {
     N4M_STATS_NEEDS_UPPER = 32,     /* scores the interval from y_pred to y_upper */
     N4M_STATS_NEEDS_TRAINING = 64,  /* needs y_train */
     N4M_STATS_NEEDS_NUMBER = 128,   /* a number replaces the word in its name's brackets */
-    N4M_STATS_VARIANT = 256         /* another name or form of a metric: "all" leaves it out */
+    N4M_STATS_VARIANT = 256,        /* another name or form of a metric: "all" leaves it out */
+    N4M_STATS_MEAN_LOSS = 512,      /* the mean of a loss that each row has by itself */
+    N4M_STATS_OF_RATIOS = 1024,     /* only the rows with y, p > 0 bear on it */
+    N4M_STATS_PERCENT_OF_ROWS = 2048,
+    N4M_STATS_FRACTION_OF_ROWS = 4096,
+    N4M_STATS_FOLD = 8192,         /* a factor: half and double are equally far from 1 */
+    N4M_STATS_EXTREME = 16384,     /* the worst row alone decides it */
+    N4M_STATS_UNSWAPPABLE = 32768, /* it centres or ranks the predictions, or takes their median */
+    N4M_STATS_UNBOUNDED = 65536,   /* one infinite error makes it infinite... */
+    N4M_STATS_RELATIVE = 131072    /* ...or NaN if the truth is infinite, as it divides by that */
 } n4m_stats_trait_t;
 
 typedef struct n4m_stats_metric {
@@ -60,10 +57,11 @@ N4M_API const n4m_stats_metric_t *n4m_stats_metric(int32_t index);
 
 typedef struct n4m_stats_config n4m_stats_config_t;
 
+/* The predictions of one truth are always scored on the same rows, so that they can be compared. */
 typedef enum n4m_stats_nan_policy {
     N4M_STATS_NAN_RAISE = 0,   /* a NaN is an error that names its row */
-    N4M_STATS_NAN_OMIT = 1,    /* its row is left out of that column, and counted in n_omitted */
-    N4M_STATS_NAN_OMIT_ROW = 2 /* likewise out of every column, so that they can be compared */
+    N4M_STATS_NAN_OMIT = 1,    /* its row is left out for that truth, and counted in n_omitted */
+    N4M_STATS_NAN_OMIT_ROW = 2 /* likewise for every truth */
 } n4m_stats_nan_policy_t;
 
 /* Makes a configuration for you to destroy: "rmse,mae,r2", no k, season 1, NAN_RAISE.
@@ -109,14 +107,25 @@ N4M_API n4m_status_t n4m_stats_config_set_nan_policy(n4m_context_t *ctx, n4m_sta
 typedef enum n4m_stats_dtype {
     N4M_STATS_FLOAT64 = 0,
     N4M_STATS_FLOAT32 = 1,
-    N4M_STATS_CONSTANT = 2 /* one double that serves every row of its column */
+    N4M_STATS_CONSTANT = 2, /* one double that serves every row of its column */
+    N4M_STATS_INT64 = 3,    /* one that a double cannot hold is an error */
+    N4M_STATS_INT32 = 4,
+    N4M_STATS_FETCHED = 5 /* one n4m_stats_fetcher_t that serves every row of its column */
 } n4m_stats_dtype_t;
+
+/* For numbers that are out of C's reach, as in another language's memory. A call then uses only
+ * your thread. It may ask for a row several times, and asks for up to 1,024 at once; with groups,
+ * or to resample, for one. If `fetch` fails it writes infinities, which end the call. */
+typedef struct n4m_stats_fetcher {
+    void (*fetch)(void *state, int64_t first_row, int32_t n_rows, double *to);
+    void *state;
+} n4m_stats_fetcher_t;
 
 /* A view of your numbers, in native byte order and of any alignment. The element of row i and
  * column j is at (const char *)data + i * row_stride + j * column_stride. */
 typedef struct n4m_stats_array {
     const void *data;
-    int64_t row_stride;    /* in bytes; may be negative; 0 for N4M_STATS_CONSTANT alone */
+    int64_t row_stride;    /* in bytes; may be negative; 0 for CONSTANT and FETCHED alone */
     int64_t column_stride; /* in bytes; 0 shares one column between all */
     int32_t dtype;         /* a n4m_stats_dtype_t */
 } n4m_stats_array_t;
@@ -146,6 +155,17 @@ typedef struct n4m_stats_input {
     n4m_stats_array_t y_train;
     int64_t n_train;
     const int32_t *train_groups;
+
+    /* Optional: for each column a code in [0, n_targets). Those with one code predict one truth.
+     * Without codes, all do if y_true is a single column, and otherwise each has its own. */
+    int64_t n_targets;
+    const int32_t *targets;
+
+    /* Optional, as `predictions` is: in place of y_true, reference, y_upper and y_train. */
+    const n4m_stats_array_t *truths, *references, *uppers, *trainings;
+
+    /* Optional: each column's k, in place of the one that the config has. */
+    const int64_t *ks;
 } n4m_stats_input_t;
 
 /* A view of contiguous doubles; for an optional array, NULL means absent. */
@@ -164,9 +184,10 @@ static inline n4m_stats_input_t n4m_stats_pairs(const double *y_true, const doub
     input.y_true = n4m_stats_doubles(y_true);
     input.y_pred = n4m_stats_doubles(y_pred);
     input.weights = input.reference = input.y_upper = input.y_train = n4m_stats_doubles(NULL);
-    input.predictions = NULL;
-    input.groups = input.train_groups = NULL;
-    input.n_groups = input.first_row = input.n_train = 0;
+    input.predictions = input.truths = input.references = input.uppers = input.trainings = NULL;
+    input.groups = input.train_groups = input.targets = NULL;
+    input.n_groups = input.first_row = input.n_train = input.n_targets = 0;
+    input.ks = NULL;
     return input;
 }
 
@@ -178,15 +199,13 @@ typedef struct n4m_stats_result n4m_stats_result_t;
 
 /* Scores any finite numbers, and hands you a result to destroy. A NULL config means the defaults.
  * A group or column with no row left has n = 0 and NaN scores. Extra memory does not grow with the
- * rows, except for unsorted groups, metrics that cannot stream, and NAN_OMIT_ROW. Errors:
- *   INVALID_ARGUMENT  no rows; a group code out of range; a missing or infinite value, a negative
- *                     weight or crossed bounds (the first such row is named); all weights zero and
- *                     no row omitted; a metric that the input does not allow
- *   SHAPE_MISMATCH    a count that is negative or too large
- *   DTYPE_MISMATCH    an unknown dtype
- *   STRIDE_INVALID    a row stride of 0, or strides that reach outside the address space
- *   ABI_MISMATCH      a struct_size that this library does not know
- *   OUT_OF_MEMORY */
+ * rows, except for unsorted groups, metrics that cannot stream, and gaps that columns share.
+ * Errors: INVALID_ARGUMENT  no rows; a group code out of range; a missing or infinite value, a
+ * negative weight or crossed bounds (the first such row is named); all weights zero and no row
+ * omitted; a metric that the input does not allow SHAPE_MISMATCH    a count that is negative or too
+ * large DTYPE_MISMATCH    an unknown dtype; an integer that a double cannot hold STRIDE_INVALID a
+ * row stride of 0, or strides that reach outside the address space ABI_MISMATCH      a struct_size
+ * that this library does not know OUT_OF_MEMORY, CANCELLED */
 N4M_API n4m_status_t n4m_stats_score(n4m_context_t *ctx, const n4m_stats_config_t *config,
                                      const n4m_stats_input_t *input, n4m_stats_result_t **out);
 
@@ -207,8 +226,20 @@ N4M_API n4m_status_t n4m_stats_config_fields(n4m_context_t *ctx, const n4m_stats
 /* How many values each field has: groups (1 without) times columns. 0 for NULL. */
 N4M_API int64_t n4m_stats_result_size(const n4m_stats_result_t *result);
 
-/* Lists the fields: the name of field 0, 1, ...; NULL outside them. A name with a number in its
- * brackets lasts as long as the result, and any other is static. */
+/* What a field holds, so that no program need take its name apart. No text is NULL. */
+typedef struct n4m_stats_field {
+    const char *name;     /* that of a count, and no other, is "n" or starts with "n_" */
+    const char *role;     /* "count", "estimate", "low", "high", "se", "undefined", "note" or "p" */
+    const char *metric;   /* "" for a count */
+    const char *estimate; /* the field that it tells about: the metric, or its difference */
+    int32_t place;        /* among the columns of a table for people; -1 if that leaves it out */
+} n4m_stats_field_t;
+
+/* Describes field 0, 1, ... for as long as the result lasts; NULL outside them. */
+N4M_API const n4m_stats_field_t *n4m_stats_result_about(const n4m_stats_result_t *result,
+                                                        int32_t index);
+
+/* Its name alone. That of a count, or of a metric without a number, is static. */
 N4M_API const char *n4m_stats_result_field(const n4m_stats_result_t *result, int32_t index);
 
 /* The values of a field, that of group g and column j at [g * n_columns + j]; NULL if there is no
@@ -218,6 +249,23 @@ N4M_API const double *n4m_stats_result_values(const n4m_stats_result_t *result, 
 
 /* Frees a result. NULL is fine. */
 N4M_API void n4m_stats_result_destroy(n4m_stats_result_t *result);
+
+/* ---- The libn4m entry point ---------------------------------------------------------------- */
+
+/* Writes {RMSE, MAE, significand of R2, exponent of R2} to `out`: R2 = out[2] * 2^out[3]. The
+ * exponent is 0 unless SSE/SST >= 2^999; then the significand is in (-1, -0.5]. R2 is NaN for a
+ * constant y_true. Errors, checked in this order:
+ *   NULL_POINTER      a NULL context or buffer
+ *   INVALID_ARGUMENT  n < 1; a NaN or an infinity
+ *   UNSUPPORTED       a vector outside the declared domain: every nonzero |x| in [2^-256, 2^256],
+ *                     and max |x| / min nonzero |x| <= 2^32. n4m_stats_score has no such limit.
+ *   OUT_OF_MEMORY, CANCELLED */
+N4M_API n4m_status_t n4m_stats_regression_scores(n4m_context_t *ctx, const double *y_true,
+                                                 const double *y_pred, int64_t n, double out[4]);
+
+/* The same for an input of one column, with nothing but y_true and y_pred. */
+N4M_API n4m_status_t n4m_stats_regression_scores_of(n4m_context_t *ctx,
+                                                    const n4m_stats_input_t *input, double out[4]);
 
 #ifdef __cplusplus
 }

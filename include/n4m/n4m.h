@@ -2,9 +2,9 @@
  *
  * These headers are the C manual. Three rules hold for every function in them:
  *
- * Ownership  The library never keeps a pointer that you pass in. What a _create, _clone or
- *            _from_bytes function or a result argument hands you is yours, until you pass it to the
- *            matching _destroy. Strings and values that the library returns stay its own.
+ * Ownership  The library keeps no pointer that you pass in, but for an interrupt's. What a _create,
+ *            _clone or _from_bytes function or a result argument hands you is yours, until you pass
+ *            it to the matching _destroy. Strings and values that the library returns stay its own.
  * Threads    There is no global state. Threads may share an object that all of them only read
  *            (through a const pointer); a context is written by every call, so use one per thread.
  * Errors     A call that fails returns a status other than N4M_OK, describes the cause in

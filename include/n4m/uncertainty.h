@@ -17,6 +17,9 @@ extern "C" {
 #define N4M_STATS_NO_BASELINE (-1)
 #define N4M_STATS_MAX_RESAMPLES 10000000
 
+/* The cluster of a row that has no label. The row counts as one whose truth is missing. */
+enum { N4M_STATS_UNLABELLED = -2147483647 - 1 };
+
 /* Start from n4m_stats_resampling, then change what you need. It may grow as n4m_stats_input_t. */
 typedef struct n4m_stats_resampling {
     int64_t struct_size;
@@ -29,20 +32,23 @@ typedef struct n4m_stats_resampling {
     int64_t block;
 
     /* Optional: a code for each row. Rows of one group with equal codes are a cluster. Any numbers
-     * will do, and no result depends on which they are. */
+     * but N4M_STATS_UNLABELLED will do, and no result depends on which they are. */
     const int32_t *clusters;
 
     /* Optional: is told the fraction of the work that is done, some tens of times a second, on the
      * calling thread. It returns 0 to go on, and anything else to cancel. It must return, and must
-     * not use the context or change the input. */
+     * not change the input. */
     int32_t (*progress)(void *progress_state, double fraction);
     void *progress_state;
+
+    /* Optional, in place of `baseline`: for each of the input's n_targets, one of its columns. */
+    const int64_t *baselines;
 } n4m_stats_resampling_t;
 
 /* The defaults: 95% intervals from 9,999 resamples of single rows, with seed 0. */
 static inline n4m_stats_resampling_t n4m_stats_resampling(void) {
     n4m_stats_resampling_t resampling = {
-        sizeof resampling, 0.95, 9999, 0, N4M_STATS_NO_BASELINE, 0, NULL, NULL, NULL};
+        sizeof resampling, 0.95, 9999, 0, N4M_STATS_NO_BASELINE, 0, NULL, NULL, NULL, NULL};
     return resampling;
 }
 
@@ -71,17 +77,17 @@ N4M_API const char *n4m_stats_note_text(int32_t note);
  *   rmse_diff             this column's score minus the baseline's, in the same group
  *   rmse_diff_low, rmse_diff_high, rmse_diff_se, rmse_diff_undefined, rmse_diff_note   as above
  *   rmse_p                the two-sided p-value from swapping the two predictions within units,
- *                         with Holm's correction across the columns; NaN for the baseline itself
+ *                         with Holm's correction across its truth's columns; NaN for a baseline
  *
  * Swaps mislead for median_ae, and for a metric that centres or ranks the predictions, such as sep.
  * There p is 1 minus the highest level at which the difference's interval leaves out 0.
  *
  * Each group is resampled as if it were the whole input, and columns that have the same rows get
- * the same resamples. With a baseline, NAN_OMIT acts as NAN_OMIT_ROW. A y_train is held fixed. NULL
+ * the same resamples. A y_train is held fixed. NULL
  * for the config or the resampling means the defaults. Memory grows with the rows plus the
  * resamples. Errors: those of n4m_stats_score;
  *   INVALID_ARGUMENT  a field of `resampling` out of range, which is the error's argument; both
- *                     clusters and blocks; a baseline, if columns differ in y_true or in weights
+ *                     clusters and blocks; a baseline, if columns differ in truth, weights or k
  *   UNSUPPORTED       2^30 rows or more
  *   CANCELLED         `progress` asked for it */
 N4M_API n4m_status_t n4m_stats_bootstrap(n4m_context_t *ctx, const n4m_stats_config_t *config,

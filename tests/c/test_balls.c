@@ -34,18 +34,18 @@ static double y[BLOCK_ROWS], p[BLOCK_ROWS], w[BLOCK_ROWS];
 
 static void check_ball_of_each_sum(const n4m_balls *balls, int place, int n,
                                    const double *weights) {
-    static n4m_long_sum sum[N_ROUGH];
+    static n4m_long_sum sum[N_KERNEL_MOMENTS];
     const n4m_kernel *exact = &n4m_kernel_portable;
-    for (int k = 0; k < N_ROUGH; k++) long_sum_clear(&sum[k]);
+    for (int k = 0; k < N_KERNEL_MOMENTS; k++) long_sum_clear(&sum[k]);
     exact->add(
         &(n4m_block){n, scanned(exact, y, n), scanned(exact, p, n), scanned(exact, weights, n)},
-        &(n4m_targets){sum + ROUGH_Y, sum + ROUGH_YY, sum + ROUGH_D, sum + ROUGH_ABS_D,
-                       sum + ROUGH_DD, sum + ROUGH_YD});
+        &(n4m_targets){sum + MOMENT_Y, sum + MOMENT_YY, sum + MOMENT_D, sum + MOMENT_ABS_D,
+                       sum + MOMENT_DD, sum + MOMENT_YD});
     for (int i = 0; i < n; i++) {
         const scaled_int weight = unpack(to_bits(weights ? weights[i] : 1));
-        n4m_long_sum_add(&sum[ROUGH_W], weight.integer, weight.exponent);
+        n4m_long_sum_add(&sum[MOMENT_W], weight.integer, weight.exponent);
     }
-    for (int k = 0; k < N_ROUGH; k++) {
+    for (int k = 0; k < N_KERNEL_MOMENTS; k++) {
         arena.used = 0;
         CHECK(says_something(&balls[k], place));
         check_inside(n4m_dyadic_of_sum(&arena, &sum[k]), &balls[k], place);
@@ -56,7 +56,7 @@ static void check_ball_of_each_sum(const n4m_balls *balls, int place, int n,
 static void check_in_tile(const n4m_first_pass_kernel *kernel, int n, const double *weights) {
     static double tile[3][TILE_ROWS][N_BALLS], counts[N_BALLS];
     const int place = below(N_BALLS), spoilt = (place + 1) % N_BALLS;
-    n4m_balls balls[N_ROUGH];
+    n4m_balls balls[N_KERNEL_MOMENTS];
     counts[place] = n = n < TILE_ROWS ? n : TILE_ROWS;
     for (int i = 0; i < TILE_ROWS; i++)
         for (int a = 0; a < 3; a++) tile[a][i][place] = i < n ? (double *[]){y, p, w}[a][i] : 0;
@@ -71,7 +71,7 @@ static void check_in_tile(const n4m_first_pass_kernel *kernel, int n, const doub
 /* Returns whether the kernel took the rows. */
 static bool check_sums(const n4m_first_pass_kernel *kernel, int n, const double *weights) {
     const int place = below(N_BALLS);
-    n4m_balls balls[N_ROUGH];
+    n4m_balls balls[N_KERNEL_MOMENTS];
     if (!kernel->sum(balls, place, &(n4m_stretch){y, p, weights, n}, CROSS_SUMS, (uintptr_t[3]){0}))
         return false;
     check_ball_of_each_sum(balls, place, n, weights);

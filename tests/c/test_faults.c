@@ -69,10 +69,13 @@ static n4m_status_t bootstrap(void) {
 }
 
 static n4m_status_t regression_scores(void) {
-    double out[4];
-    OK(n4m_stats_regression_scores(ctx, input.y_true.data, input.y_pred.data, ROWS, out));
-    CHECK(memcmp(out, n4m_stats_result_values(expected, "rmse"), 3 * sizeof *out) == 0);
-    return N4M_OK;
+    static const double untouched[4];
+    double out[4] = {0};
+    const n4m_status_t status =
+        n4m_stats_regression_scores(ctx, input.y_true.data, input.y_pred.data, ROWS, out);
+    const double *right = status == N4M_OK ? n4m_stats_result_values(expected, "rmse") : untouched;
+    CHECK(memcmp(out, right, 3 * sizeof *out) == 0);
+    return status;
 }
 
 /* Each step is tried again if it fails, which shows that the failure changed nothing. */

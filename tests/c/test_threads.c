@@ -14,7 +14,7 @@ static void meet(void *job, int part) {
     is_here[part] = 1;
     for (int other = 0; other < PARTS; other++)
         while (!is_here[other]) continue;
-    for (long turn; (turn = n4m_take_turn(&next_turn)) < TURNS;) taken[turn]++;
+    for (long turn; (turn = n4m_count(&next_turn)) < TURNS;) taken[turn]++;
 }
 
 static void test_parts(void) {

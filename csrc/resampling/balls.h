@@ -1,6 +1,6 @@
 /* Rounds the scores of several replicates at once, on the balls of the first pass. */
-#ifndef N4M_BATCHES_H
-#define N4M_BATCHES_H
+#ifndef N4M_RESAMPLING_BALLS_H
+#define N4M_RESAMPLING_BALLS_H
 
 #include "../metrics/first_pass.h"
 
@@ -21,11 +21,11 @@ static inline void set_ball(n4m_balls *balls, int i, n4m_dyadic x) {
     balls->radius[i] = in_range ? magnitude(head * unit) * 0x1p-82 : infinity();
 }
 
-static inline void add_to_batch(n4m_batch *batch, const n4m_sums *sums, n4m_arena *arena) {
+static inline void append_as_balls(n4m_ball_sums *balls, const n4m_sums *sums, n4m_arena *arena) {
     for (int i = 0; i < sums->plan->count; i++)
-        set_ball(&batch->moment[sums->plan->id[i].kind], batch->count,
+        set_ball(&balls->moment[sums->plan->id[i].kind], balls->count,
                  n4m_dyadic_of_sum(arena_cleared(arena), &sums->total[i].sum));
-    batch->n[batch->count++] = (double)sums->n;
+    balls->n[balls->count++] = (double)sums->n;
 }
 
 #endif
