@@ -66,10 +66,10 @@ setup(
     ext_modules=[
         Extension(
             MODULE,
-            sources=files("csrc/*/*.c"),
+            sources=files("csrc/*/*.c", "python/*.c"),
             depends=files("csrc/*/*.h", "include/n4m/*.h", "python/*.h"),
             include_dirs=["include", "python"],
-            define_macros=[("N4M_API", "")],
+            define_macros=[("N4M_API", ""), *[("Py_LIMITED_API", "0x030B0000")] * STABLE_ABI],
             py_limited_api=STABLE_ABI,
         )
     ],

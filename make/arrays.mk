@@ -20,7 +20,8 @@ $(LOWEST)/.ready: pyproject.toml $(EXTENSION_SOURCES) | $(UV)
 	@touch $@
 
 # Not the tests of C and JavaScript, nor those that compare with another library's output.
-NOT_LOWEST := c docs first_pass help javascript library page peers sklearn suite
+NOT_LOWEST := core/test_c core/test_first_pass core/test_library core/test_suite test_docs test_help \
+    js/test_javascript js/test_page stats/test_peers stats/test_sklearn
 
 test-lowest: $(LOWEST)/.ready node_modules/.package-lock.json
-	$(LOWEST)/bin/python -m pytest -q $(NOT_LOWEST:%=--ignore=tests/test_%.py)
+	$(LOWEST)/bin/python -m pytest -q $(NOT_LOWEST:%=--ignore=tests/%.py)

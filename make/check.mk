@@ -21,7 +21,8 @@ test-long: $(VENV)/.test wasm
 coverage: $(VENV)/.test
 	$(PYTEST) tests/long/test_coverage.py
 
-C_FILES = $(SOURCES) $(HEADERS) $(wildcard wasm/*.c python/*.h tests/c/* bench/*.c examples/*/*.c r/src/*.[ch])
+C_FILES = $(SOURCES) $(HEADERS) $(wildcard wasm/*.c python/*.[ch] tests/c/* bench/*.c examples/*/*.c r/src/*.[ch])
+PYTHON_HEADERS = $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 WEB_FILES := '**/*.{js,css,html}' '{,wasm/,web/}{package,tsconfig}.json'
 
 lint: $(VENV)/.lint wasm
@@ -31,6 +32,7 @@ lint: $(VENV)/.lint wasm
 	$(VENV)/bin/mypy setup.py tools bench examples
 	$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
 	$(CC) $(CORE_FLAGS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES) wasm/*.c examples/c/*.c
+	$(CC) $(CORE_FLAGS) $(WARNINGS) -Werror -fsyntax-only -isystem $(PYTHON_HEADERS) python/*.c
 	$(NODE_BIN)/eslint --max-warnings 0
 	$(NODE_BIN)/prettier --log-level warn --check $(WEB_FILES)
 	$(NODE_BIN)/tsc --project web

@@ -6,7 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 VENV := .venv
 UV := $(VENV)/bin/uv
 INSTALL := $(UV) pip install --quiet --python $(VENV)/bin/python
-EXTENSION_SOURCES := $(SOURCES) $(HEADERS) $(wildcard python/*.h) setup.py
+EXTENSION_SOURCES := $(SOURCES) $(HEADERS) $(wildcard python/*.[ch]) setup.py
 
 $(UV):
 	$(PYTHON) -m venv $(VENV)

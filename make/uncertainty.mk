@@ -2,4 +2,4 @@
 
 .PHONY: simulation
 simulation: $(VENV)/.test
-	$(VENV)/bin/python tests/uncertainty/simulation.py
+	$(VENV)/bin/python tests/stats/uncertainty/simulation.py

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 MODULES = ("n4m.stats", "n4m.stats.plot", "n4m.stats.sklearn", "n4m.fit", "n4m.fit.plot")
-INTERNAL = ("N4mError.about", "N4mError.reworded")  # how our own modules word an error
+INTERNAL = ("N4mError.about", "N4mError.after", "N4mError.reworded")  # how we word an error
 INTRODUCTION = """# Python reference
 
 Every public function and class, with the start of its help. `help(name)` shows the arguments and an

@@ -115,9 +115,8 @@ n4m_status_t n4m_stats_config_set_metrics(n4m_context_t *ctx, n4m_stats_config_t
 n4m_status_t n4m_stats_config_set_k(n4m_context_t *ctx, n4m_stats_config_t *config, int64_t k) {
     REQUIRE(config);
     if (k < 0 || k >= COUNT_LIMIT)
-        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
-                        "k is %lld; it counts the fitted parameters, from 0 to 2^53 - 1",
-                        (long long)k);
+        return REFUSE("k", "is %lld; it counts the fitted parameters, from 0 to 2^53 - 1",
+                      (long long)k);
     config->k = k;
     return N4M_OK;
 }
@@ -126,9 +125,8 @@ n4m_status_t n4m_stats_config_set_season(n4m_context_t *ctx, n4m_stats_config_t 
                                          int64_t season) {
     REQUIRE(config);
     if (season < 1 || season >= COUNT_LIMIT)
-        return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
-                        "season is %lld; it counts the steps of one season, from 1 to 2^53 - 1",
-                        (long long)season);
+        return REFUSE("season", "is %lld; it counts the steps of one season, from 1 to 2^53 - 1",
+                      (long long)season);
     config->season = season;
     return N4M_OK;
 }

@@ -49,6 +49,11 @@ n4m_status_t n4m_refuse_value(n4m_context_t *ctx, n4m_stats_error_t error);
 n4m_status_t n4m_refuse_missing(n4m_context_t *ctx, const char *argument, int64_t row,
                                 int64_t column);
 
+/* Fails with a message that starts with the name of an argument. */
+#define REFUSE(argument, ...)                                                                      \
+    n4m_blame(ctx, n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, NAMED(argument) " " __VA_ARGS__),       \
+              "other", argument)
+
 #define TRY(call)                                                                                  \
     do {                                                                                           \
         n4m_status_t status_of_call = (call);                                                      \

@@ -97,7 +97,9 @@ n4m_status_t n4m_stats_regression_scores_of(n4m_context_t *ctx, const n4m_stats_
         return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "n is 0; it must be at least 1");
     if (rows.n_columns > 1 || rows.groups || with_of(&rows))
         return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH,
-                        "regression_scores takes two vectors and nothing else; score takes more");
+                        "regression_scores takes one column and nothing else, and the input has "
+                        "%lld columns; score takes more",
+                        (long long)rows.n_columns);
     const n4m_stats_config_t *defaults = n4m_config_or_default(NULL);
     scores s = {.selection = n4m_select(defaults, 0, NULL)};
     if (!s.selection) return n4m_out_of_memory(ctx);

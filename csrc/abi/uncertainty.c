@@ -17,10 +17,6 @@ const char *n4m_stats_note_text(int32_t note) {
     return (uint32_t)note < sizeof texts / sizeof *texts ? texts[note] : "";
 }
 
-#define REFUSE(argument, ...)                                                                      \
-    n4m_blame(ctx, n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, NAMED(argument) " " __VA_ARGS__),       \
-              "other", argument)
-
 static n4m_status_t take_resampling(n4m_context_t *ctx, n4m_stats_resampling_t *r,
                                     const n4m_stats_resampling_t *given) {
     *r = n4m_stats_resampling();

@@ -7,9 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from n4m._shared.binding import SHAPE_MISMATCH, Doubles, call, ffi, lib, returned, whole_number
+from n4m._shared.binding import (
+    SHAPE_MISMATCH,
+    Doubles,
+    N4mError,
+    call,
+    ffi,
+    lib,
+    returned,
+    whole_number,
+)
 from n4m._shared.input.arguments import check_labels
-from n4m.stats import N4mError
 
 from ._sums import compare, flattened, of_residuals
 

@@ -4,21 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from n4m._shared.binding import COUNTS, Doubles, Fields, Groups, Options, Rows, score_rows
+from n4m._shared.binding import (
+    Doubles,
+    Fields,
+    Groups,
+    Options,
+    address_of,
+    call,
+    config_of,
+    ffi,
+    fields_from,
+    fields_of,
+    lib,
+)
 from n4m._shared.input.convert import to_floats
-
-# What an infinite residual makes of a metric. It makes NaN of others, as a NaN does of all.
-_OF_INFINITE_RESIDUAL = dict.fromkeys(("sse", "mse", "rmse", "aic", "bic"), np.inf) | {
-    "r2": -np.inf
-}
-
-
-def is_about_ratios(field: str) -> bool:
-    return field in ("afe", "gmfe", "n_ratio") or _is_share(field)
-
-
-def _is_share(field: str) -> bool:
-    return field.startswith("within_")
 
 
 def flattened(values: Any, name: str) -> Doubles:
@@ -26,39 +25,28 @@ def flattened(values: Any, name: str) -> Doubles:
 
 
 def compare(
-    observed: Doubles,
+    observed: Doubles | None,
     predicted: Doubles,
     metrics: str,
     groups: Groups | None = None,
     k: int | None = None,
 ) -> Fields:
     """Scores each group. A point that is not finite spoils the sums of its own group alone."""
-    options = Options.checked(metrics, k, "raise")
-    failed = ~(np.isfinite(observed) & np.isfinite(predicted))
-    if not failed.any():
-        return score_rows(options, Rows(observed[:, None], predicted[:, None]), groups)
-
-    # A prediction of 0 has no ratio, so the fold shares come out right as they are.
-    y, f = np.where(np.isfinite(observed), observed, 0), np.where(failed, 0, predicted)
-    fields = score_rows(options, Rows(y[:, None], f[:, None]), groups)
-    spoiled = np.zeros(failed.sum(), int) if groups is None else groups.codes[failed]
-    with np.errstate(invalid="ignore"):
-        is_nan = np.isnan(observed[failed] - predicted[failed])
-    for name, values in fields.items():
-        if name in COUNTS or _is_share(name):
-            continue
-        undefined = is_nan | np.isnan(values[spoiled])
-        if name == "r2":  # an infinite measurement leaves no variance to compare with
-            undefined |= np.isinf(observed[failed])
-        values[spoiled] = _OF_INFINITE_RESIDUAL.get(name, np.nan)
-        values[spoiled[undefined]] = np.nan
-    return fields
+    options = Options.checked(metrics, k)
+    y, f = (
+        ffi.NULL if x is None else ffi.from_buffer("double[]", np.ascontiguousarray(x, np.float64))
+        for x in (observed, predicted)
+    )
+    codes, size = groups or (None, 0)
+    call(lib.n4m_context_set_num_threads, 0)
+    arguments = config_of(options), y, f, len(predicted), address_of(codes), size
+    return fields_from(lib.n4m_fit_score, *arguments, about=fields_of(options))
 
 
 def of_residuals(
     residuals: Doubles, metric: str, groups: Groups | None = None, k: int | None = None
 ) -> Doubles:
-    return compare(np.zeros(len(residuals)), residuals, metric, groups, k)[metric]
+    return compare(None, residuals, metric, groups, k)[metric]
 
 
 def means(finite_values: Doubles, groups: Groups) -> Doubles:

@@ -6,10 +6,9 @@ from dataclasses import KW_ONLY, InitVar, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
-from n4m._shared.binding import Groups, MetricNames
+from n4m._shared.binding import MetricNames
 from n4m._shared.files.options import Reading
 from n4m._shared.files.table import read_file
 from n4m._shared.shell import replacing
@@ -30,14 +29,14 @@ from ._functions import (
     within_fold,
 )
 from ._judging import likelihood as _likelihood
+from ._judging import summaries
 from ._judging.fitted import USUAL_METRICS, Fitted
 from ._petab.problem import petab_problem
-from ._points import KINDS, Evaluation, Points, Source
+from ._points import Evaluation, Points, Source
 from ._problem import OptimizationProblem, ParameterSet
 from ._report.sections import as_text
 from ._sbmlsim import SbmlsimProblem
-from ._settings import FitSettings, MappingKind, checked_settings, member
-from ._sums import of_residuals
+from ._settings import FitSettings, MappingKind, checked_settings
 from ._table.columns import USUAL
 
 __all__ = [
@@ -105,7 +104,9 @@ class FitMetrics:
 
     @property
     def _fitted(self) -> Fitted:
-        return Fitted(self._points, self._details, self._k)
+        return Fitted(
+            self._points, self._details, self._k, self.parameter_set, self.population_parameter_set
+        )
 
     @classmethod
     def from_frame(
@@ -231,8 +232,7 @@ class FitMetrics:
         >>> fit.datapoints_df().IRES.tolist()
         [-1.0, 3.0]
         """
-        labels = self._labels().take(self._points.measured.curve).reset_index(drop=True)
-        return pd.concat([labels, pd.DataFrame(self._points.values(), copy=True)], axis=1)
+        return summaries.datapoints_df(self._fitted)
 
     def mappings_df(self) -> pd.DataFrame:
         """Returns a table with a row for each curve, in the order of the problem.
@@ -241,8 +241,7 @@ class FitMetrics:
         >>> FitMetrics.from_frame(table, k=1).mappings_df().RMSE.tolist()
         [1.0, 3.0]
         """
-        scores = pd.DataFrame(self._scores(self._points.measured.by_curve))
-        return pd.concat([self._labels(), scores], axis=1)
+        return summaries.mappings_df(self._fitted)
 
     def summary(self, kind: MappingKind | str | None = None) -> dict[str, Any]:
         """Returns a dict of the pooled metrics of one kind of data, or of all.
@@ -252,16 +251,7 @@ class FitMetrics:
         >>> FitMetrics.from_frame({"DV": [1, 4], "IPRED": [2, 1]}, k=1).summary("training")["MSE"]
         5.0
         """
-        chosen = self._fitted.of_kind(kind)
-        scores = {name: x.item() for name, x in self._scores(None, chosen, criteria=True).items()}
-        return {
-            "parameter_set": self.parameter_set.sid,
-            "kind": "all" if kind is None else str(member(MappingKind, kind)),
-            "n": scores.pop("n"),
-            "k": self._k,
-            "cost": self.cost() if self._training()[chosen].all() else float("nan"),
-            **scores,
-        }
+        return summaries.summary(self._fitted, kind)
 
     def summary_df(self) -> pd.DataFrame:
         """Returns a table with the `summary` of each kind of data that has points.
@@ -269,8 +259,7 @@ class FitMetrics:
         >>> FitMetrics.from_frame({"DV": [1, 4], "IPRED": [2, 1]}, k=1).summary_df().kind.tolist()
         ['training']
         """
-        curves = self._points.measured.curves
-        return pd.DataFrame([self.summary(kind) for kind in KINDS if curves.are(kind).any()])
+        return summaries.summary_df(self._fitted)
 
     def cost(self) -> float:
         """Returns half the sum of IWRES² of the training data, or inf if a prediction there failed.
@@ -278,11 +267,7 @@ class FitMetrics:
         >>> FitMetrics.from_frame({"DV": [1, 4], "IPRED": [2, 1]}, k=1).cost()
         5.0
         """
-        if not np.isfinite(self._points.ipred[training := self._training()]).all():
-            return float("inf")
-        iwres = self._points.iwres[training]
-        total = sse(iwres)
-        return total / 2 if total < float("inf") else 2 * sse(iwres / 2)  # half may still fit
+        return summaries.cost(self._fitted)
 
     def scores_df(
         self, by: Any = None, prediction: str = "IPRED", metrics: MetricNames = USUAL_METRICS
@@ -328,7 +313,7 @@ class FitMetrics:
         >>> "1 of 2" in FitMetrics.from_frame({"DV": [1, 4], "IPRED": [2, 1]}, k=1).report()
         True
         """
-        return as_text(self)
+        return as_text(self._fitted)
 
     def to_html(self, path: str | os.PathLike[str]) -> None:
         """Writes the report with its plots as one file. Needs the extra n4m-stats[plot].
@@ -343,26 +328,3 @@ class FitMetrics:
 
         with replacing(Path(path)) as temporary:
             temporary.write_text(as_html(self), encoding="utf-8")
-
-    def _labels(self) -> pd.DataFrame:
-        return pd.DataFrame(self._points.measured.curves.labels(), copy=True)
-
-    def _training(self) -> Any:
-        measured = self._points.measured
-        return measured.curves.are(MappingKind.TRAINING)[measured.curve]
-
-    def _scores(
-        self, groups: Groups | None, chosen: Any = slice(None), criteria: bool = False
-    ) -> dict[str, Any]:
-        points = self._points
-        metrics = "mse,rmse,r2,within_2fold" + ",aic,bic" * criteria
-        plain = self._fitted.scores(metrics, groups, chosen)
-        return {
-            "n": plain["n"],
-            "MSE": plain["mse"],
-            "RMSE": plain["rmse"],
-            "NRMSE": of_residuals(points.nres[chosen], "rmse", groups),
-            "RMSE_w": of_residuals(points.iwres[chosen], "rmse", groups),
-            "R2": plain["r2"],
-            "within_2fold": plain["within_2fold"],
-        } | ({"AIC": plain["aic"], "BIC": plain["bic"]} if criteria else {})

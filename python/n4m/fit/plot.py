@@ -16,7 +16,7 @@ from pandas.api.types import is_list_like
 
 from n4m._shared.drawing import AS_TEXT, Colouring, draw_legend, import_matplotlib, shown
 
-from ._judging.fitted import Fitted
+from ._judging.fitted import Fitted, HasFit
 from ._panels import (
     Axis,
     draw_agreement,
@@ -31,7 +31,6 @@ from ._panels import (
 from ._points import KINDS, rows_of_each
 from ._table.columns import as_labels
 from ._table.observations import UNNAMED
-from .metrics import FitMetrics
 
 __all__ = ["curves", "goodness_of_fit"]
 
@@ -40,7 +39,7 @@ Rows = NDArray[np.intp]
 
 
 def goodness_of_fit(
-    metrics: FitMetrics,
+    metrics: HasFit,
     ax: Any = None,
     *,
     log: bool | None = None,
@@ -61,6 +60,7 @@ def goodness_of_fit(
 
     Returns the array of axes.
 
+    >>> from n4m.fit import FitMetrics
     >>> fit = FitMetrics.from_frame({"TIME": [1, 2], "DV": [4, 2], "IPRED": [3, 2.5]}, k=1)
     >>> goodness_of_fit(fit)[0, 1].get_xlabel()
     'TIME'
@@ -106,7 +106,7 @@ def goodness_of_fit(
 
 
 def curves(
-    metrics: FitMetrics, ax: Any = None, *, mappings: Any = None, log: bool | None = None
+    metrics: HasFit, ax: Any = None, *, mappings: Any = None, log: bool | None = None
 ) -> Any:
     """Draws a panel for each curve: DV as dots, IPRED as a line, and PRED dashed if it differs.
 
@@ -114,6 +114,7 @@ def curves(
 
     Returns the array of axes.
 
+    >>> from n4m.fit import FitMetrics
     >>> fit = FitMetrics.from_frame({"ID": [7, 7], "DV": [4, 2], "IPRED": [3, 2.5]}, k=1)
     >>> curves(fit)[0, 0].get_title("left")
     'ID 7'

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from n4m._shared.binding import (
-    COUNTS,
     SHAPE_MISMATCH,
     N4mError,
     NanPolicy,
     Options,
     describe,
-    fields_of,
+    has_trait,
+    lib,
+    metrics_of,
 )
 from n4m._shared.extras import import_extra
 from n4m._shared.input.convert import to_floats
@@ -52,12 +53,9 @@ def scorer(
     -1.0
     """
     make_scorer = import_extra("sklearn.metrics", "sklearn").make_scorer
-    fields = fields_of(
-        Options.checked(name, k, nan_policy, season=season),
-        has_reference=reference is not None,
-        has_training=y_train is not None,
-    )
-    metric, *others = (field for field in fields if field not in COUNTS)
+    optional = {"reference": reference, "y_train": y_train}
+    arrays = [argument for argument, x in optional.items() if x is not None]
+    metric, *others = metrics_of(Options.checked(name, k, nan_policy, season), arrays)
     if others:
         raise N4mError(f"a scorer takes one metric, not {name!r}; pass a dict of them to scoring=")
     options: dict[str, Any] = {"metric": metric, "k": k, "nan_policy": nan_policy}
@@ -119,7 +117,7 @@ def n4m_score(
         raise N4mError(f"y_true has shape {y.shape} but y_pred has {p.shape}", SHAPE_MISMATCH)
     values = np.ravel(score(y, p, metrics=metric, weights=sample_weight, **options)[metric])
     ideal = {"near 0": 0, "near 1": 1}.get(describe(metric).better)
-    if metric == "afe":  # half and double are equally bad
+    if has_trait(metric, lib.N4M_STATS_FOLD):
         values = np.array([abs(math.log(x)) if x else math.inf for x in values])
     elif ideal is not None:
         values = np.abs(values - ideal)

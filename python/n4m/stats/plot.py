@@ -33,7 +33,7 @@ from n4m._shared.drawing import (
     new_axes,
     shown,
 )
-from n4m._shared.input.arguments import check_labels, given, to_rows
+from n4m._shared.input.arguments import check_labels, to_rows
 from n4m.stats._arrays.score import score
 from n4m.stats._results.scores import Scores
 from n4m.stats._uncertainty.figure import comparison
@@ -61,7 +61,7 @@ def _counted(
     is_series = any(part is not None for part in series)
     if is_series and groups is not None:
         raise N4mError("groups colours the points, so it cannot go with color or label")
-    rows, _ = to_rows(given(y_true, y_pred, weights))
+    rows = to_rows(y_true, y_pred, weights)
     y, p = (np.asarray(x, np.float64).ravel() for x in rows[:2])
     if max(len(y), len(p)) > len(rows.y_true):
         raise N4mError("a plot takes one column; draw each on axes of its own", SHAPE_MISMATCH)

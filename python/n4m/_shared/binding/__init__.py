@@ -2,6 +2,7 @@
 
 from ._native import ffi, lib
 from .errors import DTYPE_MISMATCH, SHAPE_MISMATCH, N4mError
+from .fields import Fields, fields_from, fields_of, is_count, metrics_of
 from .library import VERSION, call, failure, kernel, returned, this_thread
 from .options import (
     DEFAULT_METRICS,
@@ -12,20 +13,31 @@ from .options import (
     Options,
     config_of,
     describe,
+    has_trait,
+    metrics_with,
     thread_limit,
     whole_number,
 )
-from .resampling import Progress, Resampling, bootstrap_rows, note_text
-from .rows import Doubles, Floats, Groups, Rows, Training, call_with_input
-from .scoring import COUNTS, Fields, Sums, fields_of, score_rows
+from .resampling import (
+    DEFAULT_RESAMPLING,
+    UNLABELLED,
+    Progress,
+    Resampling,
+    bootstrap_rows,
+    note_text,
+)
+from .rows import Columns, Doubles, Floats, Groups, Rows, Training, address_of, call_with_input
+from .scoring import Sums, score_rows
 
 __all__ = [
-    "COUNTS",
     "DEFAULT_METRICS",
+    "DEFAULT_RESAMPLING",
     "DTYPE_MISMATCH",
     "METRICS",
     "SHAPE_MISMATCH",
+    "UNLABELLED",
     "VERSION",
+    "Columns",
     "Doubles",
     "Fields",
     "Floats",
@@ -40,6 +52,7 @@ __all__ = [
     "Rows",
     "Sums",
     "Training",
+    "address_of",
     "bootstrap_rows",
     "call",
     "call_with_input",
@@ -47,9 +60,14 @@ __all__ = [
     "describe",
     "failure",
     "ffi",
+    "fields_from",
     "fields_of",
+    "has_trait",
+    "is_count",
     "kernel",
     "lib",
+    "metrics_of",
+    "metrics_with",
     "note_text",
     "returned",
     "score_rows",

@@ -1,5 +1,7 @@
 """The one error of bad input."""
 
+from typing import Any
+
 from ._native import lib
 
 SHAPE_MISMATCH: int = lib.N4M_ERR_SHAPE_MISMATCH
@@ -11,10 +13,11 @@ class N4mError(ValueError):
 
     Attributes:
         status: The status of the C library.
-        kind: What is wrong: "missing", "infinite", "negative", "crossed", "no_rows",
-            "zero_weights", "unknown_metric", "cannot_stream", "no_weighted_form",
+        kind: What is wrong: "missing", "infinite", "inexact", "negative", "crossed",
+            "no_rows", "zero_weights", "unknown_metric", "cannot_stream", "no_weighted_form",
             "needs_argument" or "other".
         argument: The name of the argument at fault, or None.
+        metric: The metric that the input does not allow, or None.
         row, column: The position of the value at fault, from 0, or None.
 
     >>> from n4m.stats import N4mError, score
@@ -24,6 +27,8 @@ class N4mError(ValueError):
     ...     print(error.kind, error.argument, error.row)
     missing y_pred 1
     """
+
+    metric: str | None = None
 
     def __init__(
         self,
@@ -73,31 +78,39 @@ class N4mError(ValueError):
         argument: str | None = None,
         subject: str | None = None,
         row: int | None = None,
-        column: int | None = -1,
+        column: Any = ...,
         place: str | None = None,
         advice: str | None = None,
+        is_final: bool = False,
     ) -> "N4mError":
         """The same error in a caller's terms. One that was not made of parts stays as it is.
 
-        `subject` is what the message calls the argument, and `place` its words for the position.
-        A `column` of None drops the column.
+        `subject` is what the message calls the argument with its column, and `place` its words for
+        the position. A `column` of None drops the column. One that `is_final` has no parts.
         """
         if not self._problem:
             return self
         row = self.row if row is None else row
-        column = self.column if column == -1 else column
-        subject, advice = subject or argument or self._subject, advice or self._advice
+        column = self.column if column is ... else column
+        subject, argument = subject or argument or self._subject, argument or self.argument
+        advice = advice or self._advice
         if place is None and row is not None:
-            place = f"row {row}" if column is None else f"row {row}, column {column}"
+            place = f"row {row}" + f", column {column}" * (
+                column is not None and subject == argument
+            )
         error = N4mError(
             f"{subject} {self._problem}{f' at {place}' if place else ''}; {advice}",
             self.status,
             row,
             column=column,
             kind=self.kind,
-            argument=argument or self.argument,
-            problem=self._problem,
+            argument=argument,
+            problem="" if is_final else self._problem,
             advice=advice,
         )
         error._subject = subject
         return error
+
+    def after(self, n_rows: int) -> "N4mError":
+        """The same error, if so many rows come before those that it counts."""
+        return self.reworded(row=n_rows + self.row) if n_rows and self.row is not None else self

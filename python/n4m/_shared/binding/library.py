@@ -14,24 +14,49 @@ def text(pointer: Any) -> str:
 VERSION = text(lib.n4m_get_version_string()).partition("+")[0]
 
 
+def _keep(_kind: object, error: BaseException, _traceback: object) -> None:
+    this_thread.interruption = error
+
+
+# Python runs its signal handlers in any function. What one raises ends the call, and is kept.
+def is_interrupted(_state: Any) -> int:
+    return 0
+
+
+def report_progress(state: Any, fraction: float) -> int:
+    ffi.from_handle(state)(fraction)
+    return 0
+
+
+for _callback in (is_interrupted, report_progress):
+    ffi.def_extern(error=1, onerror=_keep)(_callback)
+
+
 class _PerThread(threading.local):
+    interruption: BaseException
+
     def __init__(self) -> None:
         out = ffi.new("n4m_context_t **")
         if lib.n4m_context_create(out):
             raise MemoryError
         self.context = ffi.gc(out[0], lib.n4m_context_destroy)
+        if threading.current_thread() is threading.main_thread():  # which alone gets signals
+            lib.n4m_stats_set_interrupt(self.context, lib.is_interrupted, ffi.NULL)
 
 
 this_thread = _PerThread()
 
 
-def failure(status: int) -> Exception:
+def failure(status: int) -> BaseException:
     """What this thread's last call failed with."""
+    if status == lib.N4M_ERR_CANCELLED:
+        interruption: BaseException = vars(this_thread).pop("interruption")
+        return interruption
     message = text(lib.n4m_context_last_error(this_thread.context))
     if status == lib.N4M_ERR_OUT_OF_MEMORY:
         return MemoryError(message)
     error = lib.n4m_stats_last_error(this_thread.context)
-    return N4mError(
+    found = N4mError(
         message,
         status,
         error.row if error.row >= 0 else None,
@@ -41,6 +66,8 @@ def failure(status: int) -> Exception:
         problem=text(error.problem),
         advice=text(error.advice),
     )
+    found.metric = text(error.metric) or None
+    return found
 
 
 def call(function: Any, *arguments: Any) -> None:

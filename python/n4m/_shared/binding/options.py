@@ -15,7 +15,8 @@ from .library import call, returned, text
 MetricNames: TypeAlias = str | Iterable[str]
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 
-DEFAULT_METRICS = ("rmse", "mae", "r2")
+_DEFAULTS = (lib.n4m_stats_config_metric(ffi.NULL, i, ffi.NULL) for i in itertools.count())
+DEFAULT_METRICS = tuple(text(about.name) for about in itertools.takewhile(bool, _DEFAULTS))
 
 
 class Metric(NamedTuple):
@@ -47,7 +48,7 @@ def _metric(name: Any, about: Any) -> Metric:
     )
 
 
-_TABLE = itertools.takewhile(bool, map(lib.n4m_stats_metric, itertools.count()))
+_TABLE = list(itertools.takewhile(bool, map(lib.n4m_stats_metric, itertools.count())))
 METRICS: Mapping[str, Metric] = MappingProxyType(
     {text(about.name): _metric(about.name, about) for about in _TABLE}
 )
@@ -72,7 +73,6 @@ class Options(NamedTuple):
     k: int | None = None
     nan_policy: str = "raise"
     season: int = 1
-    same_rows: bool = False  # "omit" then leaves a row out of all columns if one lacks it
 
     @classmethod
     def checked(
@@ -81,7 +81,6 @@ class Options(NamedTuple):
         k: int | None = None,
         nan_policy: str = "raise",
         season: int = 1,
-        same_rows: bool = False,
     ) -> "Options":
         listed = isinstance(metrics, Iterable) and not isinstance(metrics, str)
         names = list(metrics) if listed else [metrics]
@@ -99,7 +98,6 @@ class Options(NamedTuple):
             None if k is None else whole_number(k, "k"),
             nan_policy,
             whole_number(season, "season"),
-            same_rows,
         )
         config_of(options)
         return options
@@ -114,16 +112,27 @@ def config_of(options: Options) -> Any:
     if options.k is not None:
         call(lib.n4m_stats_config_set_k, config, options.k)
     if options.nan_policy == "omit":
-        policy = lib.N4M_STATS_NAN_OMIT_ROW if options.same_rows else lib.N4M_STATS_NAN_OMIT
-        call(lib.n4m_stats_config_set_nan_policy, config, policy)
+        call(lib.n4m_stats_config_set_nan_policy, config, lib.N4M_STATS_NAN_OMIT)
     return config
 
 
 @functools.lru_cache(maxsize=1024)
-def describe(name: str) -> Metric:
-    """The metric of one name in any spelling, under the name that results give it."""
+def _found(name: str) -> tuple[Metric, int]:
     config, spelt = config_of(Options.checked(name)), ffi.new("const char **")
     if lib.n4m_stats_config_metric(config, 1, ffi.NULL):
         raise N4mError(f"one metric is needed here, not {name!r}", argument="metrics")
     about = lib.n4m_stats_config_metric(config, 0, spelt)
-    return _metric(spelt[0], about)
+    return _metric(spelt[0], about), about.traits
+
+
+def describe(name: str) -> Metric:
+    """The metric of one name in any spelling, under the name that results give it."""
+    return _found(name)[0]
+
+
+def has_trait(name: str, trait: int) -> bool:
+    return bool(_found(name)[1] & trait)
+
+
+def metrics_with(trait: int) -> list[str]:
+    return [text(about.name) for about in _TABLE if about.traits & trait]

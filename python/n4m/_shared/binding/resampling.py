@@ -1,8 +1,7 @@
-"""The bootstrap of the C library, which Ctrl-C can stop."""
+"""The bootstrap of the C library."""
 
 import numbers
 import operator
-import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,12 +10,15 @@ from numpy.typing import NDArray
 
 from ._native import ffi, lib
 from .errors import N4mError
+from .fields import Fields, fields_from
 from .library import call, text
 from .options import Options, config_of, whole_number
-from .rows import Groups, Rows, call_with_input
-from .scoring import Fields, _fields_from
+from .rows import Groups, Rows, address_of, call_with_input
 
 Progress = Callable[[float], object]
+
+DEFAULT_RESAMPLING = lib.n4m_stats_resampling()
+UNLABELLED: int = lib.N4M_STATS_UNLABELLED
 
 
 class Resampling(NamedTuple):
@@ -24,6 +26,7 @@ class Resampling(NamedTuple):
     n_resamples: int
     seed: int
     block: int  # 0 for none
+    baselines: tuple[int, ...] = ()  # a column for each target
 
     @classmethod
     def checked(
@@ -54,22 +57,6 @@ def note_text(note: int) -> str:
     return text(lib.n4m_stats_note_text(note))
 
 
-_interruption = threading.local()
-
-
-def _keep(_kind: object, error: BaseException, _traceback: object) -> None:
-    _interruption.error = error
-
-
-# Python runs its signal handlers in here, so even a call that shows no progress reports it.
-def report_progress(state: Any, fraction: float) -> int:
-    ffi.from_handle(state)(fraction)
-    return 0
-
-
-ffi.def_extern(error=1, onerror=_keep)(report_progress)
-
-
 def bootstrap_rows(
     options: Options,
     rows: Rows,
@@ -78,26 +65,21 @@ def bootstrap_rows(
     *,
     groups: Groups | None = None,
     clusters: NDArray[np.int32] | None = None,
-    baseline: int | None = None,
     threads: int = 0,
 ) -> Fields:
     """The fields that n4m/uncertainty.h lists. What `progress` raises ends the call."""
-    state = ffi.new_handle(progress)
-    codes = ffi.NULL if clusters is None else ffi.from_buffer("int32_t[]", clusters)
-    asked = ffi.new("n4m_stats_resampling_t *", lib.n4m_stats_resampling())
-    asked.confidence_level, asked.n_resamples, asked.seed, asked.block = resampling
-    asked.clusters, asked.progress, asked.progress_state = codes, lib.report_progress, state
-    if baseline is not None:
-        asked.baseline = baseline
+    asked = ffi.new("n4m_stats_resampling_t *", DEFAULT_RESAMPLING)
+    asked.confidence_level, asked.n_resamples, asked.seed, asked.block, baselines = resampling
+    kept = address_of(clusters), ffi.new_handle(progress), ffi.new("int64_t[]", baselines)
+    asked.clusters, asked.progress_state, asked.progress = *kept[:2], lib.report_progress
+    if baselines and rows.targets:
+        asked.baselines = kept[2]
+    elif baselines:
+        [asked.baseline] = baselines
 
     def run(described: Any) -> Fields:
-        return _fields_from(lib.n4m_stats_bootstrap, config_of(options), described, asked)
+        return fields_from(lib.n4m_stats_bootstrap, config_of(options), described, asked)
 
     call(lib.n4m_context_set_num_threads, threads)
-    try:
-        fields: Fields = call_with_input(run, rows, groups)
-    except N4mError as error:
-        if error.status != lib.N4M_ERR_CANCELLED:
-            raise
-        raise vars(_interruption).pop("error") from None
+    fields: Fields = call_with_input(run, rows, groups)
     return fields

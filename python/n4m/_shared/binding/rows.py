@@ -11,6 +11,11 @@ Doubles: TypeAlias = NDArray[np.float64]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
+# An array of shape (n, m), or (n, 1) to serve every column; or a list of m arrays of shape (n,).
+# Only doubles may repeat one row through a stride of 0.
+Columns: TypeAlias = Floats | list[Floats]
+
+
 class Groups(NamedTuple):
     codes: NDArray[np.int32]  # contiguous
     size: int
@@ -19,24 +24,51 @@ class Groups(NamedTuple):
 class Training(NamedTuple):
     """With groups, `codes` numbers them as the rows' `Groups` does."""
 
-    values: Floats
+    values: Columns
     codes: NDArray[np.int32] | None = None
 
 
 class Rows(NamedTuple):
-    """Each array has the shape (n, m), or (n, 1) to serve every column.
+    """A n4m_stats_input_t, but for its groups."""
 
-    `y_pred` may also be a list of m arrays of shape (n,). Only doubles may repeat one row through
-    a stride of 0.
-    """
-
-    y_true: Floats
-    y_pred: Floats | list[Floats]
+    y_true: Columns
+    y_pred: Columns
     weights: Floats | None = None
-    reference: Floats | None = None
-    y_upper: Floats | None = None
+    reference: Columns | None = None
+    y_upper: Columns | None = None
     training: Training | None = None
-    first_row: int = 0  # what errors call row 0
+    targets: Groups | None = None  # of the columns
+    ks: tuple[int, ...] | None = None
+
+    @property
+    def arrays(self) -> dict[str, Columns]:
+        """Those with a value for each row."""
+        every = zip(self._fields, self[:5], strict=False)
+        return {name: x for name, x in every if x is not None}
+
+    @property
+    def n_rows(self) -> int:
+        return _shape(self.y_true)[0]
+
+    @property
+    def n_columns(self) -> int:
+        return max(_shape(x)[1] for x in self.arrays.values())
+
+
+_INPUT_BYTES = ffi.sizeof("n4m_stats_input_t")
+
+# The field of the input that takes a list in place of an array.
+_AS_LIST = {
+    "y_true": "truths",
+    "y_pred": "predictions",
+    "reference": "references",
+    "y_upper": "uppers",
+    "y_train": "trainings",
+}
+
+
+def _shape(x: Columns) -> tuple[int, ...]:
+    return (len(x[0]), len(x)) if isinstance(x, list) else x.shape
 
 
 def _view(array: Floats) -> tuple[Any, int, int, int]:
@@ -50,29 +82,25 @@ def _view(array: Floats) -> tuple[Any, int, int, int]:
     )
 
 
-def _address(codes: NDArray[np.int32]) -> Any:
-    return ffi.cast("int32_t *", codes.ctypes.data)
+def address_of(codes: NDArray[np.int32] | None) -> Any:
+    return ffi.NULL if codes is None else ffi.from_buffer("int32_t[]", codes)
 
 
 def call_with_input(function: Any, rows: Rows, groups: Groups | None) -> Any:
     """Returns function(a n4m_stats_input_t), which is good only during that call."""
-    described = ffi.new("n4m_stats_input_t *")
-    described.struct_size = ffi.sizeof("n4m_stats_input_t")
-    described.first_row = rows.first_row
-    described.n_rows, n_columns = rows.y_true.shape
-    for name, array in zip(Rows._fields, rows[:5], strict=False):
-        if isinstance(array, list):
-            described.predictions = views = ffi.new("n4m_stats_array_t[]", list(map(_view, array)))
-            n_columns = len(views)
-        elif array is not None:
-            setattr(described, name, _view(array))
-            n_columns = max(n_columns, array.shape[1])
-    described.n_columns = n_columns
-    if groups is not None:
-        described.groups, described.n_groups = _address(groups.codes), groups.size
+    arrays = rows.arrays
+    parts: dict[str, Any] = {"n_rows": rows.n_rows, "n_columns": rows.n_columns}
     if rows.training is not None:
-        values, codes = rows.training
-        described.y_train, described.n_train = _view(values), len(values)
-        if codes is not None:
-            described.train_groups = _address(codes)
-    return function(described)
+        arrays["y_train"], codes = rows.training
+        parts |= {"n_train": _shape(arrays["y_train"])[0], "train_groups": address_of(codes)}
+    for name, x in arrays.items():
+        if isinstance(x, list):
+            parts[_AS_LIST[name]] = ffi.new("n4m_stats_array_t[]", list(map(_view, x)))
+        else:
+            parts[name] = _view(x)
+    for name, coded in ("groups", groups), ("targets", rows.targets):
+        if coded is not None:
+            parts |= {name: address_of(coded.codes), f"n_{name}": coded.size}
+    if rows.ks is not None:
+        parts["ks"] = ffi.new("int64_t[]", rows.ks)
+    return function(ffi.new("n4m_stats_input_t *", parts | {"struct_size": _INPUT_BYTES}))

@@ -1,63 +1,25 @@
-"""Scores of rows, at once or through an accumulator, as an array for each field."""
+"""Scores of rows, at once or through an accumulator."""
 
 import functools
-import itertools
-from typing import Any, Self, TypeAlias
+from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._native import ffi, lib
-from .library import call, returned, text
+from .fields import Fields, fields_from, fields_of
+from .library import call, returned
 from .options import Options, config_of
 from .rows import Groups, Rows, call_with_input
-
-# A value for every group and column, that of group g and column j at [g * n_columns + j].
-Fields: TypeAlias = dict[str, NDArray[Any]]
-
-COUNTS = ("n", "n_omitted", "n_ratio")
-
-
-def _fields_from(function: Any, *arguments: Any) -> Fields:
-    result = returned("n4m_stats_result_t *", function, *arguments)
-    start = lib.n4m_stats_result_values(result, b"n")
-    owner = ffi.gc(start, lambda _: lib.n4m_stats_result_destroy(result))  # the arrays keep it
-    pointers = (lib.n4m_stats_result_field(result, i) for i in itertools.count())
-    names = [text(pointer) for pointer in itertools.takewhile(bool, pointers)]
-    shape = len(names), lib.n4m_stats_result_size(result)
-    table = np.frombuffer(ffi.buffer(owner, 8 * shape[0] * shape[1])).reshape(shape)
-    return {
-        name: values.astype(np.int64) if name in COUNTS else values
-        for name, values in zip(names, table, strict=True)
-    }
-
-
-@functools.lru_cache(maxsize=256)
-def fields_of(
-    options: Options,
-    *,
-    weighted: bool = False,
-    has_reference: bool = False,
-    has_upper: bool = False,
-    has_training: bool = False,
-    streaming: bool = False,
-) -> tuple[str, ...]:
-    """The fields that such a call gives. Fails as it would for a metric that it rules out."""
-    comes_with = (
-        weighted * lib.N4M_STATS_WITH_WEIGHTS
-        | has_reference * lib.N4M_STATS_WITH_REFERENCE
-        | has_upper * lib.N4M_STATS_WITH_UPPER
-        | has_training * lib.N4M_STATS_WITH_TRAINING
-        | streaming * lib.N4M_STATS_WITH_STREAMING
-    )
-    return tuple(_fields_from(lib.n4m_stats_config_fields, config_of(options), comes_with))
 
 
 def score_rows(
     options: Options, rows: Rows, groups: Groups | None = None, threads: int = 0
 ) -> Fields:
+    about = fields_of(options, [*rows.arrays, *["y_train"] * (rows.training is not None)])
     call(lib.n4m_context_set_num_threads, threads)
-    score = functools.partial(_fields_from, lib.n4m_stats_score, config_of(options))
+    score = functools.partial(fields_from, lib.n4m_stats_score, config_of(options), about=about)
     fields: Fields = call_with_input(score, rows, groups)
     return fields
 
@@ -112,9 +74,9 @@ class Sums:
             call(lib.n4m_stats_accumulator_merge_groups, self.handle, other.handle, view, len(view))
         return self
 
-    def fields(self, threads: int = 0) -> Fields:
+    def fields(self, threads: int = 0, ks: Sequence[int] | None = None) -> Fields:
         call(lib.n4m_context_set_num_threads, threads)
-        return _fields_from(lib.n4m_stats_accumulator_result, self.handle)
+        return fields_from(lib.n4m_stats_accumulator_result_with_ks, self.handle, ks or ffi.NULL)
 
     def to_bytes(self) -> bytes:
         write = functools.partial(

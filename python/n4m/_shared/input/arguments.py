@@ -7,8 +7,6 @@ import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
-
 from n4m._shared.binding import SHAPE_MISMATCH, N4mError, Rows
 from n4m._shared.input import tiles
 from n4m._shared.input.axes import SECONDARY, Axes, Shape, axes_of
@@ -41,12 +39,9 @@ class Grid(NamedTuple):
     cells: Cells
 
 
-def given(
-    y_true: Any, y_pred: Any, weights: Any = None, reference: Any = None, y_train: Any = None
-) -> Arguments:
-    optional = {"weights": weights, "reference": reference, "y_train": y_train}
+def given(y_true: Any, predictions: Arguments, **optional: Any) -> Arguments:
     present = {name: x for name, x in optional.items() if x is not None}
-    return {"y_true": y_true, "y_pred": y_pred, **present}
+    return {"y_true": y_true, **predictions, **present}
 
 
 def check_labels(arguments: Arguments) -> None:
@@ -74,15 +69,15 @@ def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
         main.moved({i: place for place, i in enumerate(axes.kept)}),
         _remaining_coordinates(grids, axes) if axes.dims and axes.kept else None,
     )
-    return Grid(arrays, _in_memory_order(axes, arrays), cells)
+    return Grid(arrays, axes, cells)
 
 
-def to_rows(arguments: Arguments) -> tuple[Rows, bool]:
-    """The whole of an input of at most two dimensions, and whether its scores are per column."""
-    arrays, axes, _ = lined_up(arguments)
+def to_rows(y_true: Any, y_pred: Any, weights: Any = None) -> Rows:
+    """The whole of an input of at most two dimensions."""
+    arrays, axes, _ = lined_up(given(y_true, {"y_pred": y_pred}, weights=weights))
     if len(axes.shape) > 2:
         raise N4mError(f"y_true has shape {axes.shapes['y_true']}; flatten it", SHAPE_MISMATCH)
-    return tiles.Tile.whole(axes).rows(arrays), bool(axes.kept)
+    return tiles.Tile.whole(axes).rows(arrays)
 
 
 def _ready(x: Any, name: str) -> Any:
@@ -125,20 +120,3 @@ def _remaining_coordinates(grids: Arguments, axes: Axes) -> Any:
         if name not in SECONDARY
     ]
     return sys.modules["xarray"].merge(each, compat="minimal", join="override").coords
-
-
-def _in_memory_order(axes: Axes, arrays: Arguments) -> Axes:
-    """No score depends on the order of the rows, so a transposed array is read as it lies."""
-    if len(axes.reduced) < 2 and len(axes.kept) < 2:
-        return axes
-    strides = {
-        i: abs(x.strides[own])
-        for name, x in arrays.items()
-        if isinstance(x, np.ndarray) and name not in SECONDARY
-        for own, i in axes.spanned(name).items()
-    }
-    reduced, kept = (
-        tuple(sorted(these, key=lambda i: -strides.get(i, 0)))
-        for these in (axes.reduced, axes.kept)
-    )
-    return axes._replace(reduced=reduced, kept=kept)

@@ -32,6 +32,11 @@ class Axes(NamedTuple):
             if self.shapes[name][own] == self.shape[i] and (name != "y_train" or i in self.kept)
         }
 
+    def of_candidates(self) -> list[int]:
+        """The axes that remain and along which the truth does not vary."""
+        of_truth = self.spanned("y_true").values()
+        return [i for i in self.kept if i not in of_truth]
+
 
 def axes_of(shapes: Mapping[str, Shape], labels: Mapping[str, Labels], axis: Any, dim: Any) -> Axes:
     main = [name for name in shapes if name not in SECONDARY]

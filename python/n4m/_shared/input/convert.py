@@ -171,10 +171,15 @@ def _would_round(name: str, value: object, index: tuple[int, ...]) -> N4mError:
         str(value),
         index,
         "a double cannot hold it exactly, so subtract an offset, or round to float64 yourself",
+        "inexact",
     )
 
 
-def _bad_item(name: str, what: str, index: tuple[int, ...], way_out: str) -> N4mError:
+def _bad_item(
+    name: str, what: str, index: tuple[int, ...], way_out: str, kind: str = "other"
+) -> N4mError:
     if not index:
         return N4mError(f"{name} is {what}; it must be an array of numbers", DTYPE_MISMATCH)
-    return N4mError.about(name, f"has {what}", way_out, row=int(index[0]), status=DTYPE_MISMATCH)
+    return N4mError.about(
+        name, f"has {what}", way_out, row=int(index[0]), status=DTYPE_MISMATCH, kind=kind
+    )

@@ -1,8 +1,8 @@
-"""Numbers the groups of a frame. Rows are never sorted, and hashed only if their keys are neither
+"""Numbers the groups of rows. Rows are never sorted, and hashed only if their keys are neither
 integers that lie close together nor categories."""
 
 import sys
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import narwhals.stable.v2 as nw
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from n4m._shared.binding import DTYPE_MISMATCH, Groups, N4mError, ffi, lib
-from n4m._shared.input.containers import is_arrow_table
+from n4m._shared.input.containers import is_arrow_array
 
-Frame: TypeAlias = nw.DataFrame[Any]
+Keys: TypeAlias = Sequence[nw.Series[Any]]  # a column for each part of a key
 Integers: TypeAlias = NDArray[np.integer[Any]]
 
 
@@ -25,25 +25,26 @@ class Numbering(NamedTuple):
 
     def ranks(self) -> NDArray[np.int32]:
         """For each row, the place of its key among the keys."""
-        return self.recoded(np.arange(len(self.used)))
-
-    def recoded(self, new: Integers) -> NDArray[np.int32]:
-        """For each row, what `new` has at the place of its key."""
-        table = np.empty(self.groups.size, np.int32)
-        table[self.used] = new
-        return table.take(self.groups.codes)
+        return recoded(self.groups, self.used, np.arange(len(self.used)))
 
 
-def numbered(keys: Frame, ordered: bool = True) -> Numbering:
+def recoded(groups: Groups, used: Integers, new: Integers) -> NDArray[np.int32]:
+    """For each row, what `new` has where `used` has its code."""
+    table = np.empty(groups.size, np.int32)
+    table[used] = new
+    return table.take(groups.codes)
+
+
+def numbered(keys: Keys, ordered: bool = True, argument: str = "by") -> Numbering:
     """For at least one row. A missing key, whether null or NaN, is a group, and comes last.
 
     Unless `ordered`, the keys may count as being in any order, which spares sorting them.
     """
     try:
-        numbering, *others = (_of_column(column, ordered) for column in keys.iter_columns())
+        numbering, *others = (_of_column(column, ordered) for column in keys)
     except (TypeError, ValueError, NotImplementedError) as error:
         raise N4mError(
-            f"by has keys that cannot be hashed or ordered ({error}); convert them to text",
+            f"{argument} has keys that cannot be hashed or ordered ({error}); convert them to text",
             DTYPE_MISMATCH,
         ) from None
     for other in others:
@@ -54,38 +55,24 @@ def numbered(keys: Frame, ordered: bool = True) -> Numbering:
     return numbering
 
 
-def group_by(frame: Any, by: Sequence[Hashable]) -> tuple[Groups, Frame]:
-    """Groups that are numbered in the order of their keys, and those keys."""
-    numbering = numbered(keys := keys_of(frame, by))
-    return Groups(numbering.ranks(), len(numbering.used)), keys_at(keys, numbering.rows)
-
-
-def keys_of(frame: Frame, by: Sequence[Any]) -> Frame:
-    return _side_by_side(map(frame.get_column, by))
-
-
-def _side_by_side(columns: Iterable[nw.Series[Any]]) -> Frame:
-    frames = [nw.maybe_reset_index(column.to_frame()) for column in columns]
-    return nw.concat(frames, how="horizontal")
-
-
-def stacked(keys: Sequence[Frame]) -> Frame:
+def stacked(parts: Sequence[Keys]) -> Keys:
     """One below the other. Keys of unlike types become objects, as a common type could round."""
-    natives = [frame.to_native() for frame in keys]
-    types = {tuple(x.schema.types if is_arrow_table(x) else x.dtypes) for x in natives}
-    return nw.concat(keys if len(types) == 1 else map(_as_objects, keys))
+    return tuple(map(_stacked, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
 
 
-def _as_objects(keys: Frame) -> Frame:
+def _stacked(parts: Sequence[Any]) -> Any:
+    natives = [part.to_native() for part in parts]
+    if len({x.type if is_arrow_array(x) else x.dtype for x in natives}) == 1:
+        return nw.concat(part.alias("key").to_frame() for part in parts)["key"]
     import pandas as pd
 
-    columns = {each.name: pd.Series(each.to_list(), dtype=object) for each in keys.iter_columns()}
-    return nw.from_native(pd.DataFrame(columns))
+    values = pd.Series([key for part in parts for key in part.to_list()], dtype=object)
+    return nw.from_native(values, series_only=True)
 
 
-def keys_at(keys: Frame, rows: Integers) -> Frame:
+def keys_at(keys: Keys, rows: Integers) -> Keys:
     """The keys of some rows, with one way to write a missing key, and one to write zero."""
-    return _side_by_side(_canonical(column[rows]) for column in keys.iter_columns())
+    return tuple(_canonical(column[rows]) for column in keys)
 
 
 def _canonical(column: Any) -> Any:
@@ -178,7 +165,7 @@ def _by_value(numbering: Numbering, values: Any) -> Numbering:
         values = pc.if_else(pc.is_nan(values), None, values)
     ranks = pc.rank(values, tiebreaker="dense").to_numpy()
     if ranks.max() < len(ranks):
-        return _of_integers(numbering.recoded(ranks))
+        return _of_integers(recoded(numbering.groups, numbering.used, ranks))
     order = np.empty(len(ranks), np.intp)
     order[ranks - 1] = np.arange(len(ranks))
     return Numbering(numbering.groups, numbering.used[order], numbering.rows[order])

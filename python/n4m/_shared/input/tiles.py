@@ -1,14 +1,14 @@
 """Presents data of any dimensions to C as rows and columns: whole, or else tile by tile."""
 
-import contextlib
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from n4m._shared.binding import Floats, N4mError, Rows, Training
+from n4m._shared.binding import Floats, Groups, N4mError, Rows
 from n4m._shared.input.axes import Axes
 from n4m._shared.input.containers import part
 from n4m._shared.input.convert import is_readable_in_place, to_floats
@@ -18,8 +18,12 @@ from n4m._shared.input.convert import is_readable_in_place, to_floats
 TILE_VALUES = 1 << 20
 _LEAST_ROWS = 4096
 
-# What C calls the bounds of an interval.
-_IN_C = {"lower": "y_pred", "upper": "y_upper"}
+# What C calls an argument. Several with one role are its columns.
+_ROLES = {"lower": "y_pred", "upper": "y_upper", "pred_a": "y_pred", "pred_b": "y_pred"}
+
+
+def role_of(name: str) -> str:
+    return _ROLES.get(name, name)
 
 
 class Tile(NamedTuple):
@@ -33,55 +37,65 @@ class Tile(NamedTuple):
     def lengths(self, axes: Sequence[int]) -> list[int]:
         return [self.slices[i].stop - self.slices[i].start for i in axes]
 
-    def takes(self, name: str) -> bool:
-        """The training series comes whole, with the first rows of its columns."""
-        return name != "y_train" or self.slices[self.axes.reduced[0]].start == 0
-
     def cut(self, arrays: Mapping[str, Any]) -> dict[str, Any]:
         if self.lengths(range(len(self.slices))) == list(self.axes.shape):
             return dict(arrays)
-        return {
-            name: part(x, self._own_slices(name)) for name, x in arrays.items() if self.takes(name)
-        }
+        return {name: part(x, self._own_slices(name)) for name, x in arrays.items()}
 
     def rows(self, pieces: Mapping[str, Any]) -> Rows:
-        """`pieces` is this tile's part of each argument."""
-        return Rows(**self.matrices(pieces))
-
-    def matrices(self, pieces: Mapping[str, Any]) -> dict[str, Any]:
-        matrices: dict[str, Any] = {}
+        """`pieces` is this tile's part of each argument. The training series is left out."""
+        by_role = defaultdict(list)
         for name, piece in pieces.items():
-            try:
-                values = to_floats(piece, name)
-            except N4mError as error:
-                if error.row is None:
-                    raise
-                start = self._own_slices(name)[0].start or 0
-                raise error.reworded(row=start + error.row) from None
-            spread = self._spread(name, values)
-            n_rows, n_columns = map(math.prod, self._halves(spread.shape))
-            matrices[_IN_C.get(name, name)] = to_floats(spread.reshape(n_rows, n_columns), name)
-        if "y_train" in matrices:
-            matrices["training"] = Training(matrices.pop("y_train"))
-        return matrices
+            if name != "y_train":
+                by_role[role_of(name)].append(self.matrix(name, piece))
+        arrays: dict[str, Any] = {
+            role: each[0] if len(each) == 1 else [x[:, 0] for x in each]
+            for role, each in by_role.items()
+        }
+        return Rows(**arrays, targets=self._targets(arrays["y_true"]))
 
-    @contextlib.contextmanager
-    def locating_errors(self) -> Iterator[None]:
-        """C names a row and a column of the tile; the user needs the place in the argument."""
+    def matrix(self, name: str, piece: Any) -> Floats:
         try:
-            yield
+            values = to_floats(piece, name)
         except N4mError as error:
-            name = next((x for x in self.axes.shapes if _IN_C.get(x, x) == error.argument), None)
-            if error.row is None or name is None:
+            if error.row is None:
                 raise
-            index = self._own_index(name, error.row, error.column or 0)
-            has_columns = len(index) == 2 and self.axes.shapes[name][1] > 1
-            raise error.reworded(
-                argument=name,
-                row=index[0] if index else 0,
-                column=index[1] if has_columns else None,
-                place=f"index {index}" if len(index) > 2 else None,
-            ) from None
+            start = self._own_slices(name)[0].start or 0
+            raise error.reworded(row=start + error.row, is_final=self._is_inside) from None
+        spread = self._spread(name, values)
+        n_rows, n_columns = map(math.prod, self._halves(spread.shape))
+        return to_floats(spread.reshape(n_rows, n_columns), name)
+
+    def blame(self, error: N4mError) -> N4mError:
+        """C names a row and a column of the tile; the user needs the place in the argument."""
+        names = [name for name in self.axes.shapes if role_of(name) == error.argument]
+        if not names or error.row is None:
+            return error
+        column = error.column or 0
+        name, column = (names[column], 0) if len(names) > 1 else (names[0], column)
+        index = self._own_index(name, error.row, column)
+        has_columns = len(index) == 2 and self.axes.shapes[name][1] > 1
+        return error.reworded(
+            argument=name,
+            row=index[0] if index else 0,
+            column=index[1] if has_columns else None,
+            place=f"index {index}" if len(index) > 2 else None,
+            is_final=self._is_inside,
+        )
+
+    @property
+    def _is_inside(self) -> bool:
+        """Then a place in the argument counts the rows of the tiles before this one already."""
+        return any(each.start for each in self.slices)
+
+    def _targets(self, truths: Floats) -> Groups | None:
+        """Which columns predict one truth, where C cannot tell that from the strides."""
+        kept, shared = self.axes.kept, self.axes.of_candidates()
+        if truths.shape[1] == 1 or (truths.strides[1] and not shared):
+            return None
+        lengths = [1 if i in shared else n for i, n in zip(kept, self.lengths(kept), strict=True)]
+        codes = np.arange(math.prod(lengths), dtype=np.int32).reshape(lengths)
+        return Groups(np.broadcast_to(codes, self.lengths(kept)).ravel(), codes.size)
 
     def needs_large_copy(self, name: str, x: Any) -> bool:
         if not is_readable_in_place(x):
@@ -132,28 +146,25 @@ def _is_one_run(shape: Sequence[int], strides: Sequence[int]) -> bool:
     return all(outer == length * inner for (_, outer), (length, inner) in itertools.pairwise(steps))
 
 
-def tiles_of(
-    axes: Axes, arrays: Mapping[str, Any], *, cut_rows: bool = True, cut_columns: bool = True
-) -> list[list[Tile]]:
-    """For each set of columns, the tiles that hold its rows."""
+def tiles_of(axes: Axes, arrays: Mapping[str, Any], uncut: Collection[int]) -> list[list[Tile]]:
+    """For each set of columns, the tiles that hold its rows. Each spans the `uncut` axes."""
     whole, n_rows, n_columns = Tile.whole(axes), axes.size(axes.reduced), axes.size(axes.kept)
     is_small = n_rows * n_columns <= TILE_VALUES
     if is_small or not any(itertools.starmap(whole.needs_large_copy, arrays.items())):
         return [[whole]]
-    if cut_rows:
-        n_rows = min(n_rows, max(TILE_VALUES // n_columns, _LEAST_ROWS))
-    if cut_columns:
-        n_columns = TILE_VALUES // n_rows
-    chunks = _chunks(axes, axes.reduced, n_rows) | _chunks(axes, axes.kept, n_columns)
-    return tiled(axes, chunks)
+    chunks = _chunks(axes, axes.reduced, max(TILE_VALUES // n_columns, _LEAST_ROWS), uncut)
+    n_rows = math.prod(lengths[0] for lengths in chunks.values())
+    return tiled(axes, chunks | _chunks(axes, axes.kept, TILE_VALUES // n_rows, uncut))
 
 
-def _chunks(axes: Axes, these: Sequence[int], most: int) -> dict[int, Sequence[int]]:
+def _chunks(
+    axes: Axes, these: Sequence[int], most: int, uncut: Collection[int]
+) -> dict[int, Sequence[int]]:
     """Lengths along these axes, for parts of at most so many places. The last axes stay whole."""
     chunks: dict[int, Sequence[int]] = {}
-    for i in reversed(these):
+    for i in sorted(these, key=lambda i: (i not in uncut, -these.index(i))):
         length = axes.shape[i]
-        step = max(1, min(length, most))
+        step = length if i in uncut else max(1, min(length, most))
         chunks[i] = [min(step, length - start) for start in range(0, length, step)]
         most //= step
     return chunks

@@ -1,21 +1,21 @@
 """The points of a fit with all that is known about them: columns by name, groups and scores."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from n4m._shared.binding import Doubles, Fields, Groups, MetricNames, Options
-from n4m._shared.input.keys import group_by
+from n4m._shared.binding import Doubles, Fields, Groups, MetricNames, Options, has_trait, lib
+from n4m._shared.input.labelling import Labelling
 
 from .._details import Details
 from .._noise import from_scale
 from .._points import KINDS, Points, numbered, rows_of_each
 from .._settings import LossFunctionType, MappingKind, member
-from .._sums import compare, is_about_ratios
+from .._sums import compare
 from .._table.columns import find
 
 FOLDS = {f"within_fold({fold})": fold for fold in (1.25, 2, 3)}
@@ -28,6 +28,8 @@ class Fitted(NamedTuple):
     points: Points
     details: Details
     k: int
+    parameter_set: Any
+    population_parameter_set: Any
 
     def name(self, role: str) -> str:
         """What the user calls DV, IPRED, x and so on."""
@@ -84,8 +86,11 @@ class Fitted(NamedTuple):
         for key, name in zip(keys, by, strict=False):
             if name == "kind":
                 frame[key] = pd.Categorical(frame[key], list(map(str, KINDS)))
-        groups, labels = group_by(nw.from_native(frame), list(keys))
-        return groups, labels.to_native().set_axis(by, axis=1)
+        labelling = Labelling.of(
+            [nw.from_native(frame[x], series_only=True) for x in keys], "by"
+        ).in_order()
+        labels = pd.concat([nw.maybe_reset_index(x).to_native() for x in labelling.keys], axis=1)
+        return Groups(labelling.places(), len(labels)), labels.set_axis(by, axis=1)
 
     def rows_of_curves(self) -> list[tuple[Any, NDArray[np.intp]]]:
         """By (experiment, mapping), so that points held out stay with the rest of their curve."""
@@ -109,7 +114,9 @@ class Fitted(NamedTuple):
                 ratios = from_scale(f - y, scale).clip(1 / _WIDEST_RATIO, _WIDEST_RATIO)
             ratios[~np.isfinite(f)] = np.nan
             of_values = compare(np.ones(len(y)), ratios, metrics, groups, self.k)
-            fields |= {name: x for name, x in of_values.items() if is_about_ratios(name)}
+            for name in fields.names("estimate"):
+                if has_trait(name, lib.N4M_STATS_OF_RATIOS):
+                    fields |= {name: of_values[name], "n_ratio": of_values["n_ratio"]}
         return fields
 
     def scores_df(self, by: Any, prediction: str, metrics: MetricNames) -> pd.DataFrame:
@@ -126,6 +133,13 @@ class Fitted(NamedTuple):
         del fields["n_omitted"]
         counts = {name: fields.pop(name) for name in ("n", "n_ratio")}
         return pd.concat([table, pd.DataFrame(counts | fields)], axis=1)
+
+
+class HasFit(Protocol):
+    """A `FitMetrics`, for the functions that it calls itself."""
+
+    @property
+    def _fitted(self) -> Fitted: ...
 
 
 def listed(names: Any, *first: Hashable) -> list[Hashable]:

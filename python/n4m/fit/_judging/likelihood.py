@@ -1,13 +1,12 @@
 """Chi² and the log-likelihood of a fit that has a noise model."""
 
-import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from n4m._shared.binding import Fields, Groups
+from n4m._shared.binding import Groups, call, ffi, lib
 
 from .._settings import MappingKind
 from .._sums import compare, of_residuals
@@ -22,9 +21,8 @@ class NoLikelihood(ValueError):
 
 def criteria(deviance: float, n: int, k: int) -> dict[str, float]:
     """From -2 log-likelihood, or from an objective function value."""
-    aic = deviance + 2 * k
-    aicc = aic + 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else math.nan
-    return {"AIC": aic, "AICc": aicc, "BIC": deviance + k * math.log(n)}
+    call(lib.n4m_fit_criteria, deviance, n, k, out := ffi.new("double[3]"))
+    return dict(zip(("AIC", "AICc", "BIC"), out, strict=True))
 
 
 def likelihood(fit: Fitted, kind: Kind) -> dict[str, Any]:
@@ -57,12 +55,12 @@ def _counted(fit: Fitted, kind: Kind) -> NDArray[np.bool_]:
     return chosen
 
 
-def _sums(fit: Fitted, chosen: NDArray[np.bool_], groups: Groups | None) -> Fields:
+def _sums(fit: Fitted, chosen: NDArray[np.bool_], groups: Groups | None) -> dict[str, Any]:
     noise, dv = fit.details.noise, fit.points.measured.dv
     assert noise is not None
     residuals = noise.residuals(dv, fit.points.ipred)
     chi2 = of_residuals(residuals[chosen], "sse", groups)
     terms = noise.log_densities(dv, residuals)[chosen]
-    mean = compare(np.zeros(len(terms)), terms, "bias", groups)
+    mean = compare(None, terms, "bias", groups)
     llh = np.where(np.isnan(mean["bias"]) & np.isinf(chi2), -np.inf, mean["bias"] * mean["n"])
     return {"n": mean["n"], "chi2": chi2, "llh": llh}

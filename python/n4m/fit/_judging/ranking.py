@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Hashable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,8 @@ from .._functions import aic, bic
 from .._noise import from_scale
 from .._settings import MappingKind
 from .._table.columns import folded
-from .fitted import Fitted
+from .fitted import Fitted, HasFit
 from .likelihood import NoLikelihood, criteria, likelihood
-
-if TYPE_CHECKING:
-    from ..metrics import FitMetrics
 
 OFV, LIKELIHOOD, RESIDUALS = "ofv", "likelihood", "weighted residuals"
 
@@ -39,7 +36,7 @@ def criteria_by_basis(fit: Fitted) -> dict[str, Mapping[str, float]]:
     return found
 
 
-def compare_fits(fits: Mapping[Any, "FitMetrics"]) -> pd.DataFrame:
+def compare_fits(fits: Mapping[Any, HasFit]) -> pd.DataFrame:
     """Ranks fits of the same training data, given by name.
 
     The basis is the first that all fits have: their `ofv`, their likelihood, or their weighted

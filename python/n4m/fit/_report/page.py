@@ -10,9 +10,9 @@ from typing import Any
 from n4m._shared.drawing import import_matplotlib
 
 from .. import plot
+from .._judging.fitted import HasFit
 from .._panels import grid
 from .._table.columns import find_any
-from ..metrics import FitMetrics
 from .sections import Section, sections, title_of
 
 _MOST_CURVES = 60
@@ -37,9 +37,9 @@ img { max-width: 100% }
 </style>"""
 
 
-def as_html(metrics: FitMetrics) -> str:
-    *leading, curves = map(_section, sections(metrics))
-    title = escape(title_of(metrics))
+def as_html(metrics: HasFit) -> str:
+    *leading, curves = map(_section, sections(metrics._fitted))
+    title = escape(title_of(metrics._fitted))
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # of glyphs a font lacks
         figures = list(_figures(metrics))
     parts = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>", *leading, *figures, curves]
@@ -58,7 +58,7 @@ def _figure(title: str, caption: str, axes: Any) -> str:
     return _section(Section(title, [caption]), f'<img alt="{escape(title)}" src="{source}">')
 
 
-def _figures(metrics: FitMetrics) -> Iterator[str]:
+def _figures(metrics: HasFit) -> Iterator[str]:
     fit, new = metrics._fitted, import_matplotlib("figure").Figure
     in_rows = 1 < fit.n_observables <= _MOST_ROWS_OF_PANELS
     own = (find_any(fit.details.columns, "residual", names) for names in _OWN_RESIDUALS)

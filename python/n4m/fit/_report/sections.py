@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,9 @@ from n4m._shared.shell import printable
 from .._judging.fitted import FOLDS, USUAL_METRICS, Fitted
 from .._judging.likelihood import NoLikelihood, likelihood, likelihood_df
 from .._judging.ranking import LIKELIHOOD, OFV, RESIDUALS, criteria_by_basis
+from .._judging.summaries import mappings_df, summary_df
 from .._settings import MappingKind
 from .._table.observations import UNNAMED
-
-if TYPE_CHECKING:
-    from ..metrics import FitMetrics
 
 _RENAMED = ("mapping", "observable")
 _LABELS = ("experiment", *_RENAMED)
@@ -34,30 +32,29 @@ class Section(NamedTuple):
     tables: Sequence[pd.DataFrame] = ()
 
 
-def title_of(metrics: "FitMetrics") -> str:
-    return printable(f"Fit metrics of '{metrics.parameter_set.sid}'")
+def title_of(fit: Fitted) -> str:
+    return printable(f"Fit metrics of '{fit.parameter_set.sid}'")
 
 
-def as_text(metrics: "FitMetrics") -> str:
-    parts = [title_of(metrics)]
-    for title, lines, tables in sections(metrics):
+def as_text(fit: Fitted) -> str:
+    parts = [title_of(fit)]
+    for title, lines, tables in sections(fit):
         rows = ["\n\n".join(table.to_string(index=False) for table in tables)] * bool(tables)
         parts.append("\n".join([title, *(f"- {line}" for line in lines), *rows]))
     return "\n\n".join(parts)
 
 
-def sections(metrics: "FitMetrics") -> Iterator[Section]:
+def sections(fit: Fitted) -> Iterator[Section]:
     """As printable text. With several observables, nothing pooled comes before their scores."""
-    fit = metrics._fitted
     by = ["observable"] * (fit.n_observables > 1)
     for title, lines, tables in (
         *_scores(fit, by),
         Section("Points", list(_points(fit))),
         *_criteria(fit, by),
-        _summary(metrics, by),
+        _summary(fit, by),
         Section("Settings", list(_settings(fit))),
-        _parameters(metrics),
-        _curves(metrics),
+        _parameters(fit),
+        _curves(fit),
     ):
         yield Section(title, [*map(printable, lines)], [_shown(fit, table) for table in tables])
 
@@ -147,16 +144,16 @@ def _criteria(fit: Fitted, by: list[str]) -> Iterator[Section]:
     yield Section("Criteria of the training data", lines, tables)
 
 
-def _summary(metrics: "FitMetrics", by: list[str]) -> Section:
-    fit, table = metrics._fitted, metrics.summary_df().drop(columns="parameter_set")
-    table.insert(len(table.columns) - 2, "n_ratio", metrics.scores_df(metrics="afe")["n_ratio"])
+def _summary(fit: Fitted, by: list[str]) -> Section:
+    table = summary_df(fit).drop(columns="parameter_set")
+    table.insert(len(table.columns) - 2, "n_ratio", fit.scores_df(None, "IPRED", "afe")["n_ratio"])
     pooled = f"It pools {fit.name('DV')} against {fit.name('IPRED')}"
     plain = "Its AIC and BIC are based on the unweighted residuals, as n ln(MSE) + 2k or k ln(n)."
     return Section("Summary", [f"{pooled}{', of all observables' * len(by)}.", plain], [table])
 
 
-def _curves(metrics: "FitMetrics") -> Section:
-    fit, table = metrics._fitted, metrics.mappings_df()
+def _curves(fit: Fitted) -> Section:
+    table = mappings_df(fit)
     table["n_ratio"] = fit.scores("within_2fold", fit.points.measured.by_curve)["n_ratio"]
     absent = fit.details.lacks & {"experiment", "mapping"}
     table = table.drop(columns=[name for name in absent if (table[name] == UNNAMED).all()])
@@ -184,10 +181,10 @@ def _settings(fit: Fitted) -> Iterator[str]:
             yield f"{name}: {', '.join(each.name for each in members) or 'none'}"
 
 
-def _parameters(metrics: "FitMetrics") -> Section:
-    fit, other = metrics._fitted, metrics.population_parameter_set
+def _parameters(fit: Fitted) -> Section:
+    other = fit.population_parameter_set
     lines = [f"k = {fit.k} fitted."]
-    if not (values := metrics.parameter_set.values):
+    if not (values := fit.parameter_set.values):
         return Section("Parameters", [*lines, "Their values were not given."])
     table = pd.DataFrame({"parameter": list(values), "value": list(values.values())})
     if "PRED" in fit.predictions and other.values:

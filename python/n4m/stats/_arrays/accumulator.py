@@ -5,6 +5,8 @@ import os
 import threading
 from typing import Any, Self
 
+from numpy import ndarray
+
 from n4m._shared.binding import (
     DEFAULT_METRICS,
     DTYPE_MISMATCH,
@@ -13,21 +15,18 @@ from n4m._shared.binding import (
     NanPolicy,
     Options,
     Sums,
-    failure,
-    lib,
-    this_thread,
     thread_limit,
 )
 from n4m._shared.input.arguments import Cells, given
 from n4m._shared.input.labels import Axis, Labels
-from n4m.stats._arrays.grids import common_cells
-from n4m.stats._arrays.score import summed
-from n4m.stats._arrays.vectors import as_vectors
+from n4m.stats._arrays import shortcut
+from n4m.stats._arrays.cells import common_cells
+from n4m.stats._arrays.score import reduced
+from n4m.stats._engine.reducer import Job
 from n4m.stats._results.scores import Scores, scores_of
 
-# A batch is summed by itself and then merged, unless it is this short. So the lock is never held
-# for long, and one can serve all accumulators. A fork waits for it, to copy none half changed.
-_SHORT_BATCH = 4096
+# A batch is summed by itself and then merged, unless it is short. So the lock is never held for
+# long, and one can serve all accumulators. A fork waits for it, to copy none half changed.
 _LOCK = threading.RLock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
@@ -76,17 +75,15 @@ class Accumulator:
         >>> Accumulator("mae").update([[1, 10], [2, 20]], [[2, 13], [3, 23]]).result().mae
         array([1., 3.])
         """
-        if reference is y_train is dim is threads is None and axis == 0:
-            vectors = as_vectors(y_true, y_pred, weights)
-            if vectors and vectors[3] <= _SHORT_BATCH:
-                with _LOCK:
-                    if status := lib.add_pairs(this_thread.context, self._sums.handle, *vectors):
-                        raise failure(status)
-                return self
-        arguments = given(y_true, y_pred, weights, reference, y_train)
+        if dim is threads is None and axis == 0:
+            plain = [ndarray, y_true, y_pred, weights, reference, None, y_train]
+            with _LOCK:
+                if shortcut.added(self._sums, plain) is not None:
+                    return self
         with _LOCK:
-            like = self._sums.blank()
-        sums, cells = summed(like, arguments, axis, dim, thread_limit(threads))
+            job = Job(self._sums.blank(), thread_limit(threads))
+        optional = {"weights": weights, "reference": reference, "y_train": y_train}
+        [(_, sums)], cells = reduced(job, given(y_true, {"y_pred": y_pred}, **optional), axis, dim)
         return self._add(sums, cells, "this batch")
 
     def merge(self, other: "Accumulator") -> Self:

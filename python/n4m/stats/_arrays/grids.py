@@ -1,93 +1,97 @@
-"""Scores arguments that are lined up and in memory, tile by tile where they need copying."""
+"""Arrays as a source: each set of columns has a reducer, and each tile of its rows is a chunk."""
 
-import functools
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from n4m._shared.binding import (
-    COUNTS,
-    SHAPE_MISMATCH,
-    Fields,
-    N4mError,
-    Options,
-    Sums,
-    describe,
-    fields_of,
-    score_rows,
-)
-from n4m._shared.input.arguments import Arguments, Cells, Grid
-from n4m._shared.input.labels import check_agreement, differing_coordinates, joined, same_labels
+from n4m._shared.binding import Fields, N4mError, Options, Rows, Sums, is_count
+from n4m._shared.input.arguments import Arguments, Grid
+from n4m._shared.input.axes import SECONDARY, Axes
 from n4m._shared.input.tiles import Tile, tiles_of
+from n4m.stats._engine.chunk import Chunk
+from n4m.stats._engine.reducer import Job, Reducer
+
+# What a set of columns comes to. Weights that are all zero are an error only if those of the other
+# columns are too, so that error waits in a list.
+Outcome: TypeAlias = Sums | Fields | list[N4mError]
 
 
-def can_stream(options: Options, arguments: Collection[str]) -> bool:
-    """Whether sums would give every metric that the rows of these arguments in memory would.
-
-    It fails as a real call would, for a metric that they do not allow.
-    """
-    names = fields_of(
-        options,
-        weighted="weights" in arguments,
-        has_reference="reference" in arguments,
-        has_upper="upper" in arguments,
-        has_training="y_train" in arguments,
-    )
-    return all(describe(name).streams for name in names if name not in COUNTS)
+def chunk_of(tile: Tile, pieces: Arguments) -> Chunk:
+    return Chunk(tile.rows(pieces), tile.blame)
 
 
-def fields_of_grid(options: Options, grid: Grid, threads: int) -> Fields:
-    def fields(tiles: Sequence[Tile]) -> Fields:
-        if len(tiles) > 1:
-            return _summed(Sums(options), grid, tiles, threads).fields(threads)
-        rows = tiles[0].rows(tiles[0].cut(grid.arrays))
-        with tiles[0].locating_errors():
-            return score_rows(options, rows, threads=threads)
-
-    every = tiles_of(grid.axes, grid.arrays, cut_rows=can_stream(options, grid.arrays))
-    return assembled((tiles[0], attempted(functools.partial(fields, tiles))) for tiles in every)
+def training_of(tile: Tile, piece: Any) -> Chunk | None:
+    if piece is None:
+        return None
+    series = tile.matrix("y_train", piece)
+    return Chunk(Rows(series, series), tile.blame)
 
 
-def sums_of_grid(like: Sums, grid: Grid, threads: int) -> Sums:
-    grid = in_given_order(grid)
-    [tiles] = tiles_of(grid.axes, grid.arrays, cut_columns=False)
-    return _summed(like.blank(), grid, tiles, threads)
-
-
-def in_given_order(grid: Grid) -> Grid:
-    """Sums that will meet others must have their columns in an order that no stride changes."""
-    return grid._replace(axes=grid.axes._replace(kept=tuple(sorted(grid.axes.kept))))
-
-
-def _summed(sums: Sums, grid: Grid, tiles: Sequence[Tile], threads: int) -> Sums:
-    for tile in tiles:
-        add_tile(sums, tile, tile.cut(grid.arrays), threads)
-    return sums
-
-
-def add_tile(sums: Sums, tile: Tile, pieces: Arguments, threads: int) -> None:
-    rows = tile.rows(pieces)
-    with tile.locating_errors():
-        sums.update(rows, threads=threads)
-
-
-def attempted(fields: Callable[[], Fields]) -> Fields | N4mError:
-    """Weights that are all zero are an error only if those of the other columns are too."""
+def finished(reducer: Reducer, tile: Tile, y_train: Any = None) -> Outcome:
+    if isinstance(reducer.job.asked, Sums):
+        return reducer.sums(training_of(tile, y_train))
     try:
-        return fields()
+        return reducer.fields(training_of(tile, y_train)).fields
     except N4mError as error:
         if error.kind != "zero_weights":
             raise
-        return error
+        return [error]
 
 
-def assembled(parts: Iterable[tuple[Tile, Fields | N4mError]]) -> Fields:
+def reduced(job: Job, grid: Grid) -> Iterable[tuple[Tile, Outcome]]:
+    """For each set of columns, its first tile and its outcome."""
+    every = tiles_of(grid.axes, grid.arrays, uncut_axes(job, grid.axes))
+    return ((tiles[0], _outcome(job, tiles, grid.arrays)) for tiles in every)
+
+
+def _outcome(job: Job, tiles: Sequence[Tile], arrays: Arguments) -> Outcome:
+    first = tiles[0].cut(arrays)
+    if len(tiles) == 1:
+        reducer = Reducer(job, chunk_of(tiles[0], first))
+    else:
+        reducer = Reducer(job)
+        for tile in tiles:
+            reducer.add(chunk_of(tile, tile.cut(arrays)))
+    return finished(reducer, tiles[0], first.get("y_train"))
+
+
+def uncut_axes(job: Job, axes: Axes) -> Sequence[int]:
+    """Sums have all columns, and C must see all predictions of a truth to omit the same rows."""
+    if not isinstance(job.asked, Options):
+        return axes.kept
+    candidates = axes.of_candidates() if job.asked.nan_policy == "omit" else []
+    return [*candidates, *axes.reduced * job.needs_all_rows]
+
+
+def in_memory_order(job: Job, grid: Grid) -> Grid:
+    """No score depends on the order of the rows, so a transposed array is read as it lies.
+
+    But sums will meet others, so their columns keep an order that no stride changes.
+    """
+    axes = grid.axes
+    if len(axes.reduced) < 2 and len(axes.kept) < 2:
+        return grid
+    strides = {
+        i: abs(x.strides[own])
+        for name, x in grid.arrays.items()
+        if isinstance(x, np.ndarray) and name not in SECONDARY
+        for own, i in axes.spanned(name).items()
+    }
+    rows, columns = (
+        tuple(sorted(these, key=lambda i: -strides.get(i, 0)))
+        for these in (axes.reduced, axes.kept)
+    )
+    kept = axes.kept if isinstance(job.asked, Sums) else columns
+    return grid._replace(axes=axes._replace(reduced=rows, kept=kept))
+
+
+def assembled(parts: Iterable[tuple[Tile, Any]]) -> dict[str, Any]:
     """The fields of all columns, from those of each set of them."""
-    whole: Fields = {}
+    whole: dict[str, Any] = {}
     for tile, fields in parts:
-        if isinstance(fields, N4mError):
-            error = fields
+        if isinstance(fields, list):
+            [error] = fields
             continue
         kept = tile.axes.kept
         lengths, shape = tile.lengths(kept), [tile.axes.shape[i] for i in kept]
@@ -96,51 +100,9 @@ def assembled(parts: Iterable[tuple[Tile, Fields | N4mError]]) -> Fields:
                 whole[name] = values.reshape(shape)
                 continue
             if name not in whole:
-                whole[name] = np.full(shape, 0 if name in COUNTS else np.nan)
+                whole[name] = np.full(shape, 0 if is_count(name) else np.nan)
             whole[name][tuple(tile.slices[i] for i in kept)] = values.reshape(lengths)
     if not whole:
         raise error
     given_order = [kept.index(i) for i in sorted(kept)]
     return {name: values.transpose(given_order) for name, values in whole.items()}
-
-
-def common_cells(earlier: Cells | None, later: Cells | None, name: str) -> Cells | None:
-    """What two batches are both scores of."""
-    if earlier is None or later is None:
-        return earlier or later
-    if earlier.shape != later.shape and {earlier.shape, later.shape} != {(), (1,)}:
-        raise N4mError(
-            f"the earlier rows have scores of shape {earlier.shape}, but {name} has scores of "
-            f"shape {later.shape}; they must have the same columns",
-            SHAPE_MISMATCH,
-        )
-    for i in earlier.labels.axes.keys() & later.labels.axes.keys():
-        ours, theirs = earlier.labels.axes[i], later.labels.axes[i]
-        if earlier.labels.by_name and later.labels.by_name and ours.name != theirs.name:
-            raise _other_columns(name, f"{ours.name!r} and {theirs.name!r} as axis {i} of scores")
-        if ours.labels is None or theirs.labels is None or same_labels(ours.labels, theirs.labels):
-            continue
-        if not (ours.of_columns and earlier.shape == (1,)):  # a lone column may have any name
-            along = "" if ours.name is None else f" along {ours.name!r}"
-            raise _other_columns(name, f"different labels{along}")
-    check_agreement({"the earlier rows": earlier.labels, name: later.labels})
-    coords = _common_coordinates(earlier.coords, later.coords, name)
-    return Cells(earlier.shape, joined(earlier.labels, later.labels), coords)
-
-
-def _common_coordinates(earlier: Any, later: Any, name: str) -> Any:
-    """A scalar that differs, such as the date of a batch, describes the whole no longer."""
-    if earlier is None or later is None:
-        return later if earlier is None else earlier
-    differing = differing_coordinates(earlier, later)
-    for each in differing:
-        if earlier[each].ndim:
-            raise _other_columns(name, f"different coordinates {each!r}")
-    return earlier.to_dataset().drop_vars(differing).coords if differing else earlier
-
-
-def _other_columns(name: str, difference: str) -> N4mError:
-    return N4mError(
-        f"the earlier rows and {name} have {difference}; every batch must have the same columns, "
-        "in the same order"
-    )

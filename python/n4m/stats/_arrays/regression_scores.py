@@ -2,11 +2,9 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from n4m._shared.binding import SHAPE_MISMATCH, N4mError, call, ffi, lib
-from n4m._shared.input.arguments import given, to_rows
-from n4m.stats._arrays.vectors import as_vectors
+from n4m._shared.binding import call, call_with_input, ffi, lib
+from n4m._shared.input.arguments import to_rows
+from n4m.stats._arrays import shortcut
 
 
 class RegressionScores(NamedTuple):
@@ -31,25 +29,13 @@ def regression_scores(y_true: Any, y_pred: Any) -> RegressionScores:
     >>> regression_scores([1, 2, 4, 5], [2, 3, 5, 6])
     RegressionScores(rmse=1.0, mae=1.0, r2=0.6, r2_exponent=0)
     """
-    vectors = as_vectors(y_true, y_pred)
-    y, p = vectors[:2] if vectors and not vectors[-1] else _as_doubles(y_true, y_pred)
+    rmse, mae, r2, exponent = shortcut.regression_scores(y_true, y_pred) or _four(y_true, y_pred)
+    return RegressionScores(rmse, mae, r2, int(exponent))
+
+
+def _four(y_true: Any, y_pred: Any) -> Any:
     out = ffi.new("double[4]")
     call(lib.n4m_context_set_num_threads, 0)
-    call(
-        lib.n4m_stats_regression_scores, *(ffi.cast("void *", x) for x in (y, p)), len(y) // 8, out
-    )
-    return RegressionScores(out[0], out[1], out[2], int(out[3]))
-
-
-def _as_doubles(y_true: Any, y_pred: Any) -> list[Any]:
-    """The bytes of each, from any input of one column."""
-    rows, _ = to_rows(given(y_true, y_pred))
-    arrays = {"y_true": rows.y_true, "y_pred": np.asarray(rows.y_pred)}
-    for name, x in arrays.items():
-        if x.shape[1] > 1:
-            raise N4mError(
-                f"{name} has {x.shape[1]} columns, but regression_scores takes one; score takes "
-                "several",
-                SHAPE_MISMATCH,
-            )
-    return [ffi.from_buffer(np.ascontiguousarray(x, np.float64)) for x in arrays.values()]
+    rows = to_rows(y_true, y_pred)
+    call_with_input(lambda x: call(lib.n4m_stats_regression_scores_of, x, out), rows, None)
+    return out

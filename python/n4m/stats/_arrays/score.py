@@ -1,9 +1,11 @@
-"""`score` and `score_interval`: each picks the cheapest way to the same bits."""
+"""`score` and `score_interval`, and the way from arrays to the reducer."""
 
+import functools
 import numbers
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
+from numpy import ndarray
 
 from n4m._shared.binding import (
     DEFAULT_METRICS,
@@ -11,21 +13,14 @@ from n4m._shared.binding import (
     N4mError,
     NanPolicy,
     Options,
-    Sums,
-    failure,
-    ffi,
-    lib,
-    this_thread,
     thread_limit,
 )
 from n4m._shared.input.arguments import Arguments, Cells, given, lined_up
-from n4m._shared.input.containers import is_dask_frame
-from n4m.stats._arrays import dask, grids
-from n4m.stats._arrays.vectors import BYTES, FLOAT64, as_vectors, default_plan, plan_of
-from n4m.stats._results.scores import Scores, scores_at_once, scores_of
-
-_NULL, _buffer, _score_pairs = ffi.NULL, ffi.from_buffer, lib.score_pairs
-_ARRAY, _FIRST_AXIS, _ONE_STEP = np.ndarray, 0, 1
+from n4m._shared.input.containers import is_dask_array, is_dask_frame
+from n4m._shared.input.tiles import Tile, role_of
+from n4m.stats._arrays import grids, lazy, shortcut
+from n4m.stats._engine.reducer import Job
+from n4m.stats._results.scores import Scores, renamed, scores_of
 
 
 def score(
@@ -37,8 +32,8 @@ def score(
     reference: Any = None,
     k: int | None = None,
     y_train: Any = None,
-    season: int = _ONE_STEP,
-    axis: int | tuple[int, ...] | None = _FIRST_AXIS,
+    season: int = 1,
+    axis: int | tuple[int, ...] | None = 0,
     dim: Any = None,
     nan_policy: NanPolicy = "raise",
     threads: int | None = None,
@@ -59,7 +54,8 @@ def score(
             far back its naive forecast looks, for mase and rmsse.
         axis: The axis or axes to reduce, or None for all.
         dim: For xarray, the same by name, or `...` for all.
-        nan_policy: "raise" makes a missing value an error; "omit" leaves its row out.
+        nan_policy: "raise" makes a missing value an error; "omit" leaves its row out, for all
+            predictions of that truth.
         threads: The most threads to use. No result depends on it.
 
     Returns:
@@ -73,34 +69,13 @@ def score(
     >>> score([[1], [2]], [[1, 2, 4], [2, 3, 5]]).mae
     array([0., 1., 3.])
     """
-    if reference is y_train is dim is None and axis is _FIRST_AXIS:
-        if (  # what as_vectors would find, for the commonest call
-            type(y_true) is type(y_pred) is _ARRAY
-            and weights is None
-            and y_true.dtype is y_pred.dtype is FLOAT64
-            and y_true.strides == y_pred.strides == (8,)
-            and (n := len(y_true)) == len(y_pred)
-        ):
-            vectors: Any = _buffer(BYTES, y_true), _buffer(BYTES, y_pred), _NULL, n, 0
-        else:
-            vectors = as_vectors(y_true, y_pred, weights)
-        if vectors:
-            y, p, w, n, singles = vectors
-            is_default = metrics is DEFAULT_METRICS and k is None and season is _ONE_STEP
-            config, names, places, new_values = (
-                default_plan()
-                if is_default and nan_policy == "raise"
-                else plan_of(metrics, k, season, nan_policy, weights is not None)
-            )
-            values, limit = new_values(), 0 if threads is None else thread_limit(threads)
-            context = this_thread.context
-            if status := _score_pairs(context, config, y, p, w, n, singles, limit, values):
-                raise failure(status)
-            return scores_at_once(names, places, values)
-
-    options = Options.checked(metrics, k, nan_policy, season=season)
-    arguments = given(y_true, y_pred, weights, reference, y_train)
-    return scores_of(*_scored(options, arguments, axis, dim, thread_limit(threads)))
+    if dim is None:
+        plain = [ndarray, y_true, y_pred, weights, reference, None, y_train]
+        if scores := shortcut.scores(plain, metrics, k, season, nan_policy, axis, threads):
+            return scores
+    options = Options.checked(metrics, k, nan_policy, season)
+    optional = {"weights": weights, "reference": reference, "y_train": y_train}
+    return _scores(options, given(y_true, {"y_pred": y_pred}, **optional), axis, dim, threads)
 
 
 def score_interval(
@@ -127,33 +102,35 @@ def score_interval(
     >>> dict(score_interval([1, 5], [0, 2], [2, 4], level=0.5))
     {'coverage': 0.5, 'width': 2.0, 'interval_score': 4.0}
     """
-    if not (isinstance(level, numbers.Real) and 0 < float(level) < 1):
+    if not (isinstance(level, float | numbers.Real) and 0 < float(level) < 1):
         raise N4mError(f"level must be a number between 0 and 1, such as 0.9, not {level!r}")
-    options = Options.checked(f"coverage,width,interval_score({float(level)!r})", None, nan_policy)
-    arguments = {"y_true": y_true, "lower": lower, "upper": upper}
-    if weights is not None:
-        arguments["weights"] = weights
-    fields, cells = _scored(options, arguments, axis, dim, thread_limit(threads))
-    return scores_of({name.partition("(")[0]: x for name, x in fields.items()}, cells)
+    metrics, scores = _of_intervals(float(level)), None
+    if dim is None and upper is not None:
+        plain = [ndarray, y_true, lower, weights, None, upper, None]
+        scores = shortcut.scores(plain, metrics, None, 1, nan_policy, axis, threads)
+    if scores is None:
+        arguments = given(y_true, {"lower": lower, "upper": upper}, weights=weights)
+        scores = _scores(Options.checked(metrics, None, nan_policy), arguments, axis, dim, threads)
+    return renamed(scores, ("coverage", "width", "interval_score"))
 
 
-def _scored(
-    options: Options, arguments: Arguments, axis: Any, dim: Any, threads: int
-) -> tuple[dict[str, Any], Cells]:
+@functools.lru_cache(maxsize=64)
+def _of_intervals(level: float) -> str:
+    return f"coverage,width,interval_score({level!r})"
+
+
+def _scores(options: Options, arguments: Arguments, axis: Any, dim: Any, threads: Any) -> Scores:
+    job = Job.checked(options, list(map(role_of, arguments)), thread_limit(threads))
+    parts, cells = reduced(job, arguments, axis, dim)
+    return scores_of(grids.assembled(parts), cells)
+
+
+def reduced(
+    job: Job, arguments: Arguments, axis: Any, dim: Any
+) -> tuple[Iterable[tuple[Tile, Any]], Cells]:
+    """The outcome of each set of columns, and what the columns are."""
     if any(map(is_dask_frame, arguments.values())):
-        sums, cells = dask.sums_of_series(Sums(options), arguments, axis, dim, threads)
-        return sums.fields(threads), cells
-    grid = lined_up(arguments, axis, dim)
-    fields_of_grid = dask.fields_of_grid if dask.is_lazy(grid) else grids.fields_of_grid
-    return fields_of_grid(options, grid, threads), grid.cells
-
-
-def summed(
-    like: Sums, arguments: Arguments, axis: Any, dim: Any, threads: int
-) -> tuple[Sums, Cells]:
-    """New sums of the arguments, with the options of `like`, which has no rows."""
-    if any(map(is_dask_frame, arguments.values())):
-        return dask.sums_of_series(like, arguments, axis, dim, threads)
-    grid = lined_up(arguments, axis, dim)
-    sums_of_grid = dask.sums_of_grid if dask.is_lazy(grid) else grids.sums_of_grid
-    return sums_of_grid(like, grid, threads), grid.cells
+        return lazy.of_series(job, arguments, axis, dim)
+    grid = grids.in_memory_order(job, lined_up(arguments, axis, dim))
+    source = lazy if any(map(is_dask_array, grid.arrays.values())) else grids
+    return source.reduced(job, grid), grid.cells

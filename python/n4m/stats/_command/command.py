@@ -1,24 +1,23 @@
 """Turns the command line into a call of `scored`, and writes the result."""
 
 import argparse
+import contextlib
 import io
+import os
 import sys
 import warnings
-from collections.abc import Sequence
-from typing import Any
-
-import pyarrow as pa
+from collections.abc import Callable, Iterator, Sequence
 
 from n4m._shared.binding import N4mError
-from n4m._shared.files.sources import column_names
+from n4m._shared.files.sources import column_names, files_of
 from n4m._shared.shell import printable, reading_of, tell
 from n4m.stats import IntervalWarning, format_intervals
+from n4m.stats._engine.progress import progress_bar
 from n4m.stats._files.scoring import Files, scored
 
 from . import PROGRAM
 from .arguments import parsed
 from .output import WRITERS
-from .progress import progress_bar
 from .query import query_of
 
 _OPTION_OF = {
@@ -31,8 +30,6 @@ _OPTION_OF = {
 
 def run(argv: Sequence[str] | None) -> None:
     arguments = parsed(argv)
-    if not arguments.plot:
-        _spare_importing_pandas()
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if arguments.format in (None, "table") else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", write_through=False)
@@ -41,23 +38,16 @@ def run(argv: Sequence[str] | None) -> None:
     except N4mError as error:
         if error.kind != "needs_argument" or error.argument not in _OPTION_OF:
             raise
-        metric = str(error).partition(" ")[0]
-        raise ValueError(f"{metric} needs {_OPTION_OF[error.argument]}") from None
+        raise ValueError(f"{error.metric} needs {_OPTION_OF[error.argument]}") from None
 
 
-def _spare_importing_pandas() -> None:
-    """Arrow imports it at first use if it can, which takes as long as reading two million rows."""
-
-    class Finder:
-        def find_spec(self, name: str, *_: Any) -> None:
-            if name == "pandas":
-                raise ModuleNotFoundError(name=name)
-
-    sys.meta_path.insert(0, finder := Finder())
-    try:
-        pa.array([0.0]).to_numpy()
-    finally:
-        sys.meta_path.remove(finder)
+@contextlib.contextmanager
+def _reading_bar(paths: Sequence[str]) -> Iterator[Callable[[int], object]]:
+    """Counts bytes where their number is known."""
+    files = [file for path in paths for file in files_of(path)]
+    size = sum(map(os.path.getsize, files)) if all(map(os.path.isfile, files)) else None
+    with progress_bar(total=size, unit="B" if size else " rows", unit_scale=True) as bar:
+        yield bar.update
 
 
 def _list_columns(arguments: argparse.Namespace) -> None:
@@ -72,13 +62,13 @@ def _score(arguments: argparse.Namespace) -> None:
     files = Files(arguments.files, reading, arguments.where, arguments.join, on, arguments.train)
     if arguments.plot:
         from .figure import save_figure  # now, so that a missing extra shows before a long read
-    bar = progress_bar(arguments.files)
+    bar = _reading_bar(arguments.files)
     with warnings.catch_warnings(record=True, action="always", category=IntervalWarning) as caught:
         table, notes, rows = scored(files, query, bool(arguments.plot), bar)
     for note in [*notes, *(str(each.message) for each in caught)]:
         tell(PROGRAM, note)
     form = arguments.format or "table"
-    as_text = query.resampling and form in ("table", "markdown")
+    as_text = query.job.resampling and form in ("table", "markdown")
     WRITERS[form](format_intervals(table) if as_text else table, sys.stdout)
     if rows is not None:
         save_figure(arguments.plot, query, rows, table, arguments.log)

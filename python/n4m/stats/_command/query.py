@@ -1,6 +1,7 @@
 """What the command line asks to be scored."""
 
 import argparse
+from typing import Any
 
 from n4m._shared.binding import DEFAULT_METRICS
 from n4m.stats._tables.query import TableQuery
@@ -10,28 +11,27 @@ def query_of(arguments: argparse.Namespace) -> TableQuery:
     _check(arguments)
     default = [*DEFAULT_METRICS, *["q2"] * bool(arguments.reference)]
     default += ["mase", "rmsse"] * bool(arguments.train)
-    optional = {
-        "season": arguments.season,
-        "seed": arguments.seed,
-        "n_resamples": arguments.resamples,
+    options: dict[str, Any] = {
+        "by": arguments.by,
+        "metrics": ",".join(
+            arguments.metrics or (["coverage,width"] if arguments.upper else default)
+        ),
+        "weights": arguments.weights,
+        "reference": arguments.reference,
         "upper": _one_or_several(arguments.upper),
+        "k": arguments.k,
+        "train": arguments.train,
+        "season": arguments.season,
+        "confidence_level": arguments.ci,
+        "cluster": arguments.cluster,
+        "block": arguments.block,
         "baseline": arguments.baseline or None,
+        "n_resamples": arguments.resamples,
+        "seed": arguments.seed,
+        "nan_policy": "omit" if arguments.omit_missing else None,
     }
-    return TableQuery.checked(
-        _one_or_several(arguments.true),
-        arguments.pred,
-        by=arguments.by,
-        metrics=",".join(arguments.metrics or (["coverage,width"] if arguments.upper else default)),
-        weights=arguments.weights,
-        reference=arguments.reference,
-        k=arguments.k,
-        nan_policy="omit" if arguments.omit_missing else "raise",
-        has_training=arguments.train is not None,
-        confidence_level=arguments.ci,
-        cluster=arguments.cluster,
-        block=arguments.block,
-        **{name: value for name, value in optional.items() if value is not None},
-    )
+    given: Any = {name: value for name, value in options.items() if value is not None}
+    return TableQuery.checked(_one_or_several(arguments.true), arguments.pred, given)
 
 
 def _one_or_several(names: list[str]) -> str | list[str] | None:

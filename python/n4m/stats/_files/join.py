@@ -1,7 +1,5 @@
 """Pairs the rows of two tables, one to one, by their keys. Both are held in memory."""
 
-import bisect
-import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,7 +12,7 @@ from n4m._shared.files.options import Wanted
 from n4m._shared.files.sources import FileName
 from n4m._shared.files.text import counted, listed, mask_of, quoted
 
-from .rows import Piece, Request
+from .pieces import Piece, Request
 
 _BETWEEN_KEYS = "\x1f"
 
@@ -35,10 +33,10 @@ class _Side:
             if lacking := self.columns - batch.columns.keys():
                 error = Wanted(tuple(lacking)).not_in(batch.names)
                 raise N4mError(f"{batch.source.prefix}{error}")
-        self._pieces = list(map(request.piece, chosen))
-        self._starts = [0, *itertools.accumulate(map(len, chosen))]
+        self.table, self.place = Piece.of_all(list(map(request.piece, chosen)))
+        n_chosen = sum(map(len, chosen))
         keys = self._keys([*chosen, *batches])
-        self.keys, self.every_key = keys[: self._starts[-1]], keys[self._starts[-1] :]
+        self.keys, self.every_key = keys[:n_chosen], keys[n_chosen:]
         for row in np.flatnonzero(mask_of(self.keys.is_null()))[:1].tolist():
             raise N4mError(f"{self.place(row, ', '.join(on))}: the key is missing")
         counts = self.keys.value_counts()
@@ -47,13 +45,6 @@ class _Side:
                 f"{self.name} repeats {counted(len(repeated), 'key')}: {_listed(repeated)}; a join "
                 "is one to one, so remove the repeats or join on more columns"
             )
-
-    def column(self, name: str) -> pa.ChunkedArray:
-        return pa.chunked_array(x for piece in self._pieces for x in piece.table[name].chunks)
-
-    def place(self, row: int, name: str) -> str:
-        i = bisect.bisect_right(self._starts, row) - 1
-        return self._pieces[i].place(row - self._starts[i], name)
 
     def _keys(self, batches: Sequence[Batch]) -> pa.Array:
         columns = ([x.labels(name).cast(pa.string()) for x in batches] for name in self._on)
@@ -93,9 +84,9 @@ def joined(
         right: np.asarray(partners.drop_null()),
     }
     owners = {name: left if name in left.columns else right for name in request.roles}
-    columns = {name: side.column(name).take(rows[side]) for name, side in owners.items()}
+    columns = {name: side.table[name].take(rows[side]) for name, side in owners.items()}
     for name in left.columns & right.columns & columns.keys():
-        if not _are_same(columns[name], right.column(name).take(rows[right])):
+        if not _are_same(columns[name], right.table[name].take(rows[right])):
             raise N4mError(f"both files have a column {quoted(name)}, and they differ; rename one")
     if len(rows[left]):
         yield Piece(

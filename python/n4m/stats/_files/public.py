@@ -3,10 +3,12 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
-from n4m._shared.binding import DEFAULT_METRICS, MetricNames, N4mError, NanPolicy
+from n4m._shared.binding import N4mError
 from n4m._shared.shell import printable
+from n4m.stats._tables.options import NAMING, TableOptions, takes_table_options
+from n4m.stats._tables.query import TableQuery
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,27 +70,12 @@ def read_table(
     return _with_notes(frame, notes)
 
 
+@takes_table_options
 def score_file(
     path_or_paths: _File | Iterable[_File],
     y_true: _Column | Sequence[_Column],
     y_pred: _Column | Sequence[_Column],
     *,
-    by: _Column | Sequence[_Column] | None = None,
-    metrics: MetricNames = DEFAULT_METRICS,
-    weights: _Column | None = None,
-    reference: _Column | float | Sequence[_Column | float] | None = None,
-    upper: _Column | Sequence[_Column] | None = None,
-    k: int | Sequence[int] | None = None,
-    train: _File | None = None,
-    season: int = 1,
-    confidence_level: float | None = None,
-    cluster: _Column | Sequence[_Column] | None = None,
-    block: int | None = None,
-    baseline: _Column | Sequence[_Column] | None = None,
-    n_resamples: int = 9999,
-    seed: int = 0,
-    nan_policy: NanPolicy = "raise",
-    threads: int | None = None,
     where: str | Iterable[str] = (),
     join: _File | None = None,
     on: _Column | Sequence[_Column] | None = None,
@@ -99,6 +86,7 @@ def score_file(
     sheet: str | None = None,
     visible_rows: bool = False,
     all_rows: bool = False,
+    **options: Unpack[TableOptions],
 ) -> "pd.DataFrame":
     """Scores the predictions in files, as the command does, without holding the rows in memory.
 
@@ -106,8 +94,6 @@ def score_file(
 
     Args:
         path_or_paths: A file, a folder of Parquet files, or several, whose rows are pooled.
-        upper: The upper bounds of prediction intervals whose lower bounds are `y_pred`, for the
-            metrics coverage, width and interval_score.
         train: A file with the training series, for mase and rmsse. `where` does not apply to it.
         where: Comparisons that a row must pass, such as "TIME>0" or "split==test".
         join, on: A file with further columns, and the key columns that pair its rows one to one.
@@ -125,34 +111,16 @@ def score_file(
     0   fat_pred  215          0  2.669
     """
     from n4m._shared.files.options import Reading, texts
-    from n4m.stats._tables.query import TableQuery
 
     from .scoring import Files, scored
 
-    query = TableQuery.checked(
-        _named(y_true),
-        _named(y_pred),
-        by=_named(by),
-        metrics=metrics,
-        weights=_named(weights),
-        reference=reference if header else _named(reference),
-        upper=_named(upper),
-        k=k,
-        season=season,
-        has_training=train is not None,
-        confidence_level=confidence_level,
-        cluster=_named(cluster),
-        block=block,
-        baseline=_named(baseline),
-        n_resamples=n_resamples,
-        seed=seed,
-        nan_policy=nan_policy,
-        threads=threads,
-    )
+    naming = options.keys() & {name for name in NAMING if name != "reference" or not header}
+    named: Any = {name: _named(x) if name in naming else x for name, x in options.items()}
+    query = TableQuery.checked(_named(y_true), _named(y_pred), named)
     is_one = isinstance(path_or_paths, str | os.PathLike)
     paths: Any = [path_or_paths] if is_one else path_or_paths
     reading = Reading(header, texts(missing), decimal, encoding, sheet, visible_rows, all_rows)
-    files = Files(list(paths), reading, texts(where), join, texts(on), train)
+    files = Files(list(paths), reading, texts(where), join, texts(on), options.get("train"))
     table, notes, _ = scored(files, query)
     return _with_notes(table.to_pandas(), notes)
 

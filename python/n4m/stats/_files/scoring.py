@@ -1,8 +1,8 @@
-"""Feeds the rows of files to the scorer of tables, and words its errors for a file."""
+"""Files as a source: each piece of their rows is a chunk, whose errors name a line."""
 
 import contextlib
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -13,13 +13,14 @@ from n4m._shared.binding import N4mError
 from n4m._shared.files.conditions import Condition
 from n4m._shared.files.options import Reading
 from n4m._shared.files.sources import FileName
-from n4m._shared.input.keys import Frame
+from n4m.stats._engine.chunk import Chunk
+from n4m.stats._engine.reducer import Reducer
+from n4m.stats._tables.chunks import chunk_of, training_of
+from n4m.stats._tables.layout import result_table
 from n4m.stats._tables.query import TableQuery
-from n4m.stats._tables.sources import selected
-from n4m.stats._tables.stream import TableStream
 
 from .join import joined
-from .rows import Piece, Request
+from .pieces import Piece, Request
 
 
 class Files(NamedTuple):
@@ -46,7 +47,7 @@ def scored(
     progress: AbstractContextManager[Callable[[int], object]] | None = None,
 ) -> Scored:
     """`progress` lasts while the files are read."""
-    stream, places, kept = TableStream(query), _Places(files.reading), []
+    reducer, kept = Reducer(query.job), []
     with progress or contextlib.nullcontext(lambda _: None) as on_progress:
         request = _request(files, query, on_progress)
         if files.join is None:
@@ -54,36 +55,31 @@ def scored(
         else:
             pieces = joined(request, files.paths, files.join, files.on)
         for piece in pieces:
-            places.add(piece, stream.n_summed)
             if keep_rows:
                 kept.append(piece.table)
-            with places.in_errors():
-                stream.add(piece.table)
+            chunk = chunk_of(query, piece.table, is_batch=True)
+            reducer.add(_naming_lines(chunk, piece, files.reading))
     request.finish()
-    if not places.n_rows:
+    if not reducer.n_rows:
         why = "; ".join(request.account.notes()) or "only a header"
-        raise N4mError(f"there are no rows to score: {why}")
-    train_places, by = _Places(files.reading, of_training=True), list(map(str, query.by))
-    train = None if files.train is None else _training(files.train, query, request, train_places)
-    with places.in_errors(), train_places.in_errors():
-        table = _sorted(request.long_labels.restored(stream.table(train), by), by)
-    rows = request.long_labels.restored(pa.concat_tables(kept), by) if keep_rows else None
-    return Scored(table, request.account.notes(), rows)
+        raise N4mError(f"there are no rows to score: {why}", kind="no_rows")
+    training = None if files.train is None else _training(files.train, query, request)
+    table = result_table(query, reducer.fields(training), like=pa.table({}))
+    rows = pa.concat_tables(kept) if keep_rows else None
+    return Scored(_sorted(table, map(str, query.by)), request.account.notes(), rows)
 
 
-def _training(path: FileName, query: TableQuery, main: Request, places: "_Places") -> Frame:
+def _training(path: FileName, query: TableQuery, main: Request) -> Chunk:
     roles = {str(name): role for name, role in query.training_columns().items()}
     truths = tuple(name for name, role in roles.items() if role == "y_true")
-    request = Request(roles, truths, (), main.reading, long_labels=main.long_labels)
+    request = Request(roles, truths, (), main.reading)
     pieces = list(request.pieces([path], is_named=True))
     request.finish()
     if not pieces:
         raise N4mError(f"{path} has no rows")
-    for piece in pieces:
-        places.add(piece, 0)
     main.account.remarks += (f"in the training file, {note}" for note in request.account.notes())
-    table = pa.concat_tables(piece.table for piece in pieces)
-    return selected(table, query.training_columns(), is_batch=True)
+    whole = Piece.of_all(pieces)
+    return _naming_lines(training_of(query, whole.table), whole, main.reading)
 
 
 def _request(files: Files, query: TableQuery, on_progress: Callable[[int], object]) -> Request:
@@ -106,34 +102,22 @@ def _request(files: Files, query: TableQuery, on_progress: Callable[[int], objec
     )
 
 
-class _Places:
-    """The scorer names a row by its count from 0, and the user needs its line."""
+def _naming_lines(chunk: Chunk, piece: Piece, reading: Reading) -> Chunk:
+    return chunk._replace(blame=functools.partial(_at_line, chunk.blame, piece.place, reading))
 
-    def __init__(self, reading: Reading, of_training: bool = False) -> None:
-        self._reading, self._of_training = reading, of_training
-        self._pieces: deque[tuple[range, Callable[[int, str], str]]] = deque()
-        self.n_rows = 0
 
-    def add(self, piece: Piece, n_summed: int) -> None:
-        while self._pieces and self._pieces[0][0].stop <= n_summed:
-            self._pieces.popleft()
-        rows = range(self.n_rows, self.n_rows + len(piece.table))
-        self._pieces.append((rows, piece.place))
-        self.n_rows = rows.stop
-
-    @contextlib.contextmanager
-    def in_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except N4mError as error:
-            if error.row is None or (error.argument == "train") != self._of_training:
-                raise
-            name = str(error.column)
-            where = next(at(error.row - x.start, name) for x, at in self._pieces if error.row in x)
-            problem = "is above its upper bound" if error.kind == "crossed" else f"is {error.kind}"
-            if error.kind == "missing":
-                problem += f"; fix it, or use {self._reading.omit_option}"
-            raise N4mError(f"{where} {problem}", error.status, kind=error.kind) from None
+def _at_line(
+    blame: Callable[[N4mError], N4mError],
+    place: Callable[[int, str], str],
+    reading: Reading,
+    error: N4mError,
+) -> N4mError:
+    error = blame(error)
+    name = error.column[0] if isinstance(error.column, tuple) else error.column
+    problem = "is above its upper bound" if error.kind == "crossed" else f"is {error.kind}"
+    if error.kind == "missing":
+        problem += f"; fix it, or use {reading.omit_option}"
+    return N4mError(f"{place(error.row or 0, str(name))} {problem}", error.status, kind=error.kind)
 
 
 def _sorted(table: pa.Table, by: Iterable[str]) -> pa.Table:

@@ -1,12 +1,13 @@
 """The result of scoring."""
 
+import functools
 import sys
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 
-from n4m._shared.binding import COUNTS, Fields, N4mError, describe
+from n4m._shared.binding import N4mError, describe, is_count
 from n4m._shared.input.arguments import Cells
 from n4m._shared.input.labels import Axis
 
@@ -44,7 +45,7 @@ class Scores(dict[str, Any]):
         for value in fields.values():
             if isinstance(array := getattr(value, "values", value), np.ndarray):
                 array.flags.writeable = False
-        super().__init__((name, value) for name, value in fields.items() if name not in COUNTS)
+        super().__init__((name, value) for name, value in fields.items() if not is_count(name))
         self._places = {name: i for i, name in enumerate(fields)}
         self._values, self._labels = list(fields.values()), labels
 
@@ -53,8 +54,11 @@ class Scores(dict[str, Any]):
         return {name: self[name] for name in self._places}
 
     def __missing__(self, name: str) -> Any:
-        if name in COUNTS:
+        if name in self._places:  # a count, which may still be a double as C gave it
             count = self._values[self._places[name]]
+            if isinstance(count, np.ndarray) and count.dtype.kind == "f":
+                count = count.astype(np.int64)
+                count.flags.writeable = False
             return int(count) if isinstance(count, float) else count
         try:
             return self._values[self._places[describe(str(name)).name]]
@@ -140,9 +144,9 @@ class Scores(dict[str, Any]):
                 self._axes(), np.unravel_index(shown, shape), strict=True
             ):
                 lines.append(["" if name is None else str(name), *(str(labels[i]) for i in at)])
-        for name in [*self, *(name for name in COUNTS if name in self._places)]:
+        for name in [*self, *filter(is_count, self._places)]:
             values = np.ravel(self[name])[shown].tolist()
-            lines.append([name, *(str(x) if name in COUNTS else f"{x:.6g}" for x in values)])
+            lines.append([name, *(str(x) if is_count(name) else f"{x:.6g}" for x in values)])
         if size > _MOST_SHOWN:
             lines = [[*line[:5], "...", *line[5:]] for line in lines]
         name_width = max(len(line[0]) for line in lines)
@@ -154,14 +158,26 @@ class Scores(dict[str, Any]):
 
 
 def scores_at_once(metrics: Sequence[str], places: Mapping[str, int], values: Any) -> Scores:
-    """For floats that start with the metrics. It takes a fifth of the time of `Scores(...)`."""
+    """For values in the order of C's fields. It takes a fifth of the time of `Scores(...)`."""
     scores: Scores = _new(Scores)
-    _fill(scores, zip(metrics, values))  # noqa: B905 (a keyword would cost a tenth of a small call)
+    _fill(scores, zip(metrics, values[2:]))  # noqa: B905 (a keyword costs a tenth of a small call)
     scores._places, scores._values, scores._labels = places, values, ()
     return scores
 
 
-def scores_of(fields: Fields, cells: Cells) -> Scores:
+def renamed(scores: Scores, metrics: Sequence[str]) -> Scores:
+    """For scores whose only counts are n and n_omitted."""
+    other = scores_at_once(metrics, _places_of(metrics), scores._values)
+    other._labels = scores._labels
+    return other
+
+
+@functools.cache
+def _places_of(metrics: Sequence[str]) -> Mapping[str, int]:
+    return {name: i for i, name in enumerate(("n", "n_omitted", *metrics))}
+
+
+def scores_of(fields: Mapping[str, Any], cells: Cells) -> Scores:
     if not cells.shape:
         return Scores({name: values.item() for name, values in fields.items()})
     shaped: dict[str, Any] = {name: values.reshape(cells.shape) for name, values in fields.items()}

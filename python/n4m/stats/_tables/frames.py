@@ -1,35 +1,18 @@
-"""`score_frame`: picks the way that suits the kind of table."""
+"""`score_frame`: finds the source that suits the kind of table."""
 
-import contextlib
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+import functools
+from typing import Any, Unpack
 
-from n4m._shared.binding import DEFAULT_METRICS, MetricNames, N4mError, NanPolicy
+from n4m._shared.binding import N4mError
 from n4m._shared.input.containers import is_dask_frame, is_instance
+from n4m.stats._engine import dask_tree
+from n4m.stats._engine.reducer import Reducer
+from n4m.stats._tables.options import Names, TableOptions, takes_table_options
 from n4m.stats._tables.query import TableQuery, check_columns
 
 
-def score_frame(
-    data: Any,
-    y_true: Hashable | Sequence[Hashable],
-    y_pred: Hashable | Sequence[Hashable],
-    *,
-    by: Hashable | Sequence[Hashable] | None = None,
-    metrics: MetricNames = DEFAULT_METRICS,
-    weights: Hashable | None = None,
-    reference: Hashable | Sequence[Hashable] | None = None,
-    k: int | Sequence[int] | None = None,
-    train: Any = None,
-    season: int = 1,
-    confidence_level: float | None = None,
-    cluster: Hashable | Sequence[Hashable] | None = None,
-    block: int | None = None,
-    baseline: Hashable | Sequence[Hashable] | None = None,
-    n_resamples: int = 9999,
-    seed: int = 0,
-    nan_policy: NanPolicy = "raise",
-    threads: int | None = None,
-) -> Any:
+@takes_table_options
+def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[TableOptions]) -> Any:
     """Scores the columns of a pandas, Polars, PyArrow, DuckDB or Dask table, group by group.
 
     Args:
@@ -38,6 +21,8 @@ def score_frame(
         by: A column or a level of the index, or a list of them.
         weights: A column.
         reference: A column or a number, or a list with one for each prediction.
+        upper: The upper bounds of prediction intervals whose lower bounds are `y_pred`, for the
+            metrics coverage, width and interval_score.
         k: A number, or a list with one for each prediction.
         train: A table with the `y_true` and `by` columns, in the order of time within each group,
             for mase and rmsse.
@@ -66,55 +51,39 @@ def score_frame(
     0    a          p  2          0  1.0
     1    b          p  1          0  4.0
     """
-    from n4m.stats._tables import batch, partitions, sources, stream  # these import Narwhals
+    from n4m.stats._tables import chunks, kinds, layout  # these import Narwhals
 
-    data = sources.opened(data, "data")
-    present = sources.names_in(data)
-    with _naming_train():
-        query = TableQuery.checked(
-            y_true,
-            y_pred,
-            by=by,
-            metrics=metrics,
-            weights=weights,
-            reference=reference,
-            k=k,
-            season=season,
-            nan_policy=nan_policy,
-            threads=threads,
-            confidence_level=confidence_level,
-            cluster=cluster,
-            block=block,
-            baseline=baseline,
-            n_resamples=n_resamples,
-            seed=seed,
-            has_training=train is not None,
-            present=present,
-        )
-    wanted = query.columns()
-    check_columns(wanted, present, "data")
-    if train is not None:
-        train = sources.whole(train, query.training_columns(), "train")
-    if query.resampling and is_dask_frame(data):
-        data = sources.whole(data, wanted, "data").to_native()
-    with batch.naming_columns():
-        if sources.is_in_memory(data):
-            return batch.score_batch(query, sources.selected(data, wanted), train).to_native()
-        if is_dask_frame(data):
-            return partitions.score_partitions(query, data, train).to_native()
-    scoring = stream.TableStream(query)
-    for each in sources.batches(data, wanted):
-        scoring.add(each)
-    table = scoring.table(train)
+    data = kinds.opened(data, "data")
+    present = kinds.names_in(data)
+    query = _query(y_true, y_pred, options, present)
+    check_columns(wanted := query.columns(), present, "data")
+    training, like = None, data
+    if (train := options.get("train")) is not None:
+        training = chunks.training_of(query, kinds.whole(train, query.training_columns(), "train"))
+
+    if kinds.is_in_memory(data):
+        reducer = Reducer(query.job, chunks.chunk_of(query, data))
+    elif is_dask_frame(data):
+        make = functools.partial(chunks.chunk_of, query)
+        partitions = kinds.needed(data, wanted).to_delayed()
+        reducer = dask_tree.reducer_of(query.job, ((make, [each]) for each in partitions))
+    else:
+        reducer = Reducer(query.job)
+        for like in kinds.batches(data, wanted):
+            try:
+                chunk = chunks.chunk_of(query, like, is_batch=True)
+            except N4mError as error:
+                raise error.after(reducer.n_rows) from None
+            reducer.add(chunk)
+    table = layout.result_table(query, reducer.fields(training), like)
     return table.lazy() if is_instance(data, "polars", "LazyFrame") else table
 
 
-@contextlib.contextmanager
-def _naming_train() -> Iterator[None]:
+def _query(y_true: Any, y_pred: Any, options: TableOptions, present: Any) -> TableQuery:
     try:
-        yield
+        return TableQuery.checked(y_true, y_pred, options, present)
     except N4mError as error:
         if error.argument != "y_train":
             raise
-        message = "mase and rmsse need train, a table of the series that the model was trained on"
+        message = f"{error.metric} needs train, a table of the series that the model was trained on"
         raise N4mError(message, kind=error.kind, argument="train") from None

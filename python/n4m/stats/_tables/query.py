@@ -1,21 +1,18 @@
-"""What to score in a table: its columns by role, and the calls to C that they take."""
+"""What to score in a table: its columns by role, and the job for the reducer."""
 
-import functools
 import numbers
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from n4m._shared.binding import (
-    DEFAULT_METRICS,
+    DEFAULT_RESAMPLING,
     DTYPE_MISMATCH,
     SHAPE_MISMATCH,
-    MetricNames,
     N4mError,
-    NanPolicy,
     Options,
     Resampling,
     thread_limit,
@@ -23,7 +20,8 @@ from n4m._shared.binding import (
 )
 from n4m._shared.input.containers import is_instance
 from n4m._shared.input.convert import to_floats
-from n4m.stats._arrays.grids import can_stream
+from n4m.stats._engine.reducer import Job
+from n4m.stats._tables.options import TableOptions, completed
 
 
 @dataclass(frozen=True)
@@ -43,153 +41,32 @@ class Pair(NamedTuple):
     upper: Hashable | None  # of an interval, whose lower bound is then y_pred
 
 
-class Call(NamedTuple):
-    """Pairs that differ in the prediction alone, which C scores together."""
-
-    y_true: Hashable
-    y_pred: list[Hashable]
-    reference: Hashable | Constant | None
-    options: Options
-    places: list[int]  # among the pairs
-    upper: list[Hashable]  # empty, or one for each prediction
-
-
-@dataclass(frozen=True)
-class TableQuery:
-    pairs: tuple[Pair, ...]
+class TableQuery(NamedTuple):
+    pairs: tuple[Pair, ...]  # the columns that C scores
     names_targets: bool
     by: tuple[Hashable, ...]
     weights: Hashable | None
-    options: Options
-    threads: int
-    streams: bool  # whether sums give every metric that the rows in memory would
-    resampling: Resampling | None  # if intervals are wanted
     cluster: tuple[Hashable, ...]
-    baselines: tuple[Hashable, ...]  # none, or one of the predictions of each call
+    baselines: tuple[Hashable, ...]
+    job: Job
 
     @classmethod
     def checked(
-        cls,
-        y_true: Any,
-        y_pred: Any,
-        *,
-        by: Any = None,
-        metrics: MetricNames = DEFAULT_METRICS,
-        weights: Hashable | None = None,
-        reference: Any = None,
-        k: Any = None,
-        season: int = 1,
-        nan_policy: NanPolicy = "raise",
-        threads: int | None = None,
-        confidence_level: float | None = None,
-        cluster: Any = None,
-        block: int | None = None,
-        baseline: Any = None,
-        n_resamples: int = 9999,
-        seed: int = 0,
-        upper: Any = None,
-        has_training: bool = False,
-        present: Collection[Hashable] = (),
+        cls, y_true: Any, y_pred: Any, options: TableOptions, present: Collection[Hashable] = ()
     ) -> "TableQuery":
-        """From the arguments of `score_frame`.
-
-        The columns that are `present` tell whether a tuple or a number is a name.
-        """
-
-        def listed(value: Any) -> list[Any] | None:
-            is_several = isinstance(value, list | range) or is_instance(value, "pandas", "Index")
-            is_several |= isinstance(value, tuple) and value not in present
-            return list(value) if is_several else None
-
-        def names(value: Any, role: str) -> list[Hashable]:
-            several = listed(value)
-            return [_name(each, role) for each in ([value] if several is None else several)]
-
-        predictions = [] if y_pred is None else names(y_pred, "y_pred")
-        if not predictions:
-            raise N4mError("y_pred names no column")
-        baselines = [] if baseline is None else names(baseline, "baseline")
-        if all(listed(each) is None for each in (y_true, reference, k, upper)):
-            predictions += [name for name in baselines if name not in predictions]
-
-        def for_each_prediction(value: Any, role: str) -> list[Any]:
-            several = listed(value)
-            if several is None or (role == "y_true" and len(several) == 1):
-                return (several or [value]) * len(predictions)
-            if len(several) != len(predictions):
-                raise N4mError(
-                    f"{role} lists {len(several)} but y_pred {len(predictions)}; they must pair",
-                    SHAPE_MISMATCH,
-                )
-            return several
-
-        truths = [_name(each, "y_true") for each in for_each_prediction(y_true, "y_true")]
-        has_numbered_columns = {_kind_of_number(name) for name in present}
-        references = [
-            None if reference is None else _reference(each, has_numbered_columns)
-            for each in for_each_prediction(reference, "reference")
-        ]
-        ks = for_each_prediction(k.tolist() if isinstance(k, np.ndarray) else k, "k")
-        ks = [None if k is None else whole_number(each, "k") for each in ks]
-        options = Options.checked(
-            metrics, min(ks) if k is not None else k, nan_policy, season=season
-        )
-        uppers = [
-            None if upper is None else _name(each, "upper")
-            for each in for_each_prediction(upper, "upper")
-        ]
-        optional = {"weights": weights, "reference": reference, "upper": upper}
-        optional["y_train"] = has_training or None
-        resampling = None
-        if any(x is not None for x in (confidence_level, cluster, block, baseline)):
-            level = 0.95 if confidence_level is None else confidence_level
-            resampling = Resampling.checked(level, n_resamples, seed, block)
-        query = cls(
-            tuple(dict.fromkeys(map(Pair, truths, predictions, references, ks, uppers))),
-            listed(y_true) is not None,
-            () if by is None else tuple(dict.fromkeys(names(by, "by"))),
-            None if weights is None else _name(weights, "weights"),
-            options,
-            thread_limit(threads),
-            can_stream(options, [name for name, x in optional.items() if x is not None])
-            and not resampling,
-            resampling,
-            () if cluster is None else tuple(dict.fromkeys(names(cluster, "cluster"))),
+        """The columns that are `present` tell whether a tuple or a number is a name."""
+        asked, names = completed(options), _Names(present)
+        baselines = names.of(asked["baseline"], "baseline")
+        pairs = _pairs(y_true, names.of(y_pred, "y_pred"), baselines, asked, names)
+        return cls(
+            pairs,
+            names.listed(y_true) is not None,
+            tuple(dict.fromkeys(names.of(asked["by"], "by"))),
+            None if asked["weights"] is None else _name(asked["weights"], "weights"),
+            tuple(dict.fromkeys(names.of(asked["cluster"], "cluster"))),
             tuple(baselines),
+            _job(pairs, baselines, asked),
         )
-        query._check_baselines()
-        return query
-
-    def _check_baselines(self) -> None:
-        if not self.baselines:
-            return
-        if len(self.calls) > len({call.y_true for call in self.calls}):
-            raise N4mError("with a baseline, the predictions must have one k and one reference")
-        for call in self.calls:
-            if (count := sum(name in self.baselines for name in call.y_pred)) != 1:
-                raise N4mError(
-                    f"baseline names {count} of the predictions of {call.y_true!r}; list one for "
-                    "each target, in y_pred too",
-                    argument="baseline",
-                )
-
-    @functools.cached_property
-    def calls(self) -> list[Call]:
-        alike = defaultdict(list)
-        for place, pair in enumerate(self.pairs):
-            alike[pair.y_true, pair.reference, pair.k].append(place)
-        options = self.options._replace(same_rows=True)
-        return [
-            Call(
-                truth,
-                [self.pairs[i].y_pred for i in at],
-                reference,
-                options._replace(k=k),
-                at,
-                [self.pairs[i].upper for i in at if self.pairs[i].upper is not None],
-            )
-            for (truth, reference, k), at in alike.items()
-        ]
 
     def columns(self) -> dict[Hashable, str]:
         """The columns that it reads, each with an argument that names it."""
@@ -207,6 +84,96 @@ class TableQuery:
     def training_columns(self) -> dict[Hashable, str]:
         roles = {pair.y_true: "y_true" for pair in self.pairs}
         return roles | dict.fromkeys(self.by, "by")
+
+
+class _Names(NamedTuple):
+    present: Collection[Hashable]
+
+    def listed(self, value: Any) -> list[Any] | None:
+        """None for what is not several things."""
+        if value is None or isinstance(value, str):
+            return None
+        is_several = isinstance(value, list | range) or is_instance(value, "pandas", "Index")
+        is_several |= isinstance(value, tuple) and value not in self.present
+        return list(value) if is_several else None
+
+    def of(self, value: Any, role: str) -> list[Hashable]:
+        if value is None:
+            return []
+        several = self.listed(value)
+        return [_name(each, role) for each in ([value] if several is None else several)]
+
+
+def _pairs(
+    y_true: Any,
+    predictions: list[Hashable],
+    baselines: list[Hashable],
+    asked: dict[str, Any],
+    names: _Names,
+) -> tuple[Pair, ...]:
+    if not predictions:
+        raise N4mError("y_pred names no column")
+    k = asked["k"].tolist() if isinstance(asked["k"], np.ndarray) else asked["k"]
+    if baselines and all(
+        names.listed(each) is None for each in (y_true, asked["reference"], k, asked["upper"])
+    ):
+        predictions += [name for name in baselines if name not in predictions]
+
+    def for_each(value: Any, role: str, checked: Any) -> list[Any]:
+        several = names.listed(value)
+        if value is None and role != "y_true":
+            return [None] * len(predictions)
+        if several is None or (role == "y_true" and len(several) == 1):
+            return [checked(several[0] if several else value, role)] * len(predictions)
+        if len(several) != len(predictions):
+            raise N4mError(
+                f"{role} lists {len(several)} but y_pred {len(predictions)}; they must pair",
+                SHAPE_MISMATCH,
+            )
+        return [checked(each, role) for each in several]
+
+    kinds = set() if asked["reference"] is None else set(map(_kind_of_number, names.present))
+    every = map(
+        Pair,
+        for_each(y_true, "y_true", _name),
+        predictions,
+        for_each(asked["reference"], "reference", lambda x, _: _reference(x, kinds)),
+        for_each(k, "k", whole_number),
+        for_each(asked["upper"], "upper", _name),
+    )
+    return tuple(dict.fromkeys(every))
+
+
+def _job(pairs: Sequence[Pair], baselines: list[Hashable], asked: dict[str, Any]) -> Job:
+    least_k = min((pair.k for pair in pairs if pair.k is not None), default=None)
+    options = Options.checked(asked["metrics"], least_k, asked["nan_policy"], asked["season"])
+    resampling, level = None, asked["confidence_level"]
+    if any(
+        asked[name] is not None for name in ("confidence_level", "cluster", "block", "baseline")
+    ):
+        level = DEFAULT_RESAMPLING.confidence_level if level is None else level
+        resampling = Resampling.checked(level, asked["n_resamples"], asked["seed"], asked["block"])
+        resampling = resampling._replace(baselines=_places_of_baselines(pairs, baselines))
+    in_c = {"weights": "weights", "reference": "reference", "upper": "y_upper", "train": "y_train"}
+    arrays = [array for name, array in in_c.items() if asked[name] is not None]
+    return Job.checked(options, arrays, thread_limit(asked["threads"]), resampling)
+
+
+def _places_of_baselines(pairs: Sequence[Pair], baselines: list[Hashable]) -> tuple[int, ...]:
+    """One for each target, in the order in which the targets first come."""
+    if not baselines:
+        return ()
+    found: dict[Hashable, list[int]] = {pair.y_true: [] for pair in pairs}
+    for place, pair in enumerate(pairs):
+        found[pair.y_true] += [place] * (pair.y_pred in baselines)
+    for target, places in found.items():
+        if len(places) != 1:
+            raise N4mError(
+                f"baseline names {len(places)} of the predictions of {target!r}; list one for "
+                "each target, in y_pred too",
+                argument="baseline",
+            )
+    return tuple(place for [place] in found.values())
 
 
 def check_columns(wanted: dict[Hashable, str], present: Iterable[Hashable], table: str) -> None:

@@ -1,52 +1,29 @@
-"""Turns the labels of clusters into codes."""
+"""The clusters of arrays, whose labels come in any container."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
-from numpy.typing import NDArray
 
-from n4m._shared.binding import DTYPE_MISMATCH, SHAPE_MISMATCH, N4mError, Rows
+from n4m._shared.binding import SHAPE_MISMATCH, N4mError
+from n4m._shared.input.arguments import Arguments
+from n4m._shared.input.axes import Axes
 from n4m._shared.input.containers import is_dask_frame, native
-from n4m._shared.input.keys import Frame, keys_at, numbered
+from n4m._shared.input.keys import Keys
+from n4m._shared.input.labelling import Labelling
+from n4m._shared.input.labels import check_agreement, labels_of
 
 
-class Clusters(NamedTuple):
-    codes: NDArray[np.int32]
-    unlabelled: NDArray[np.bool_]
-
-    @classmethod
-    def of(cls, keys: Frame, nan_policy: str) -> "Clusters":
-        """Rows whose keys are all equal are a cluster. There must be a row."""
-        try:
-            numbering = numbered(keys, ordered=False)
-        except N4mError:
-            raise N4mError(
-                "cluster has labels that cannot be hashed; convert them to text", DTYPE_MISMATCH
-            ) from None
-        unlabelled = np.zeros(len(keys), bool)
-        for labels in keys_at(keys, numbering.rows).iter_columns():
-            unlabelled |= numbering.recoded(labels.is_null().to_numpy()).astype(bool)
-            if nan_policy == "raise" and unlabelled.any():
-                raise N4mError.about(
-                    "cluster",
-                    "is missing",
-                    'fix it, or set nan_policy to "omit" to leave such rows out',
-                    row=int(unlabelled.argmax()),
-                    column=labels.name,  # type: ignore[arg-type]
-                    kind="missing",
-                )
-        return cls(np.ascontiguousarray(numbering.groups.codes), unlabelled)
-
-    def without_unlabelled(self, rows: Rows) -> Rows:
-        """Such a row counts as one whose truth is missing. An infinity is still refused."""
-        if not self.unlabelled.any():
-            return rows
-        gaps = self.unlabelled[:, None] & np.isfinite(rows.y_true)
-        return rows._replace(y_true=np.where(gaps, np.nan, rows.y_true))
+def clusters_of(cluster: Any, arguments: Arguments, axes: Axes) -> Labelling:
+    """For one reduced axis, with at least one row."""
+    keys = _as_keys(cluster, axes.size(axes.reduced))
+    labels = {name: labels_of(x, name).moved(axes.spanned(name)) for name, x in arguments.items()}
+    along = labels_of(cluster, "cluster").moved({0: axes.reduced[0]})
+    check_agreement({**labels, "cluster": along._replace(unit=None)})
+    return Labelling.of(keys, "cluster")
 
 
-def as_keys(cluster: Any, n_rows: int) -> Frame:
+def _as_keys(cluster: Any, n_rows: int) -> Keys:
     """A vector of labels in any container, or a table of them."""
     import pandas as pd
     import pyarrow as pa
@@ -68,4 +45,4 @@ def as_keys(cluster: Any, n_rows: int) -> Frame:
         keys = nw.from_native(pd.DataFrame(values.astype(kind)))
     if len(keys) != n_rows:
         raise N4mError(f"cluster has {len(keys)} labels for {n_rows} rows", SHAPE_MISMATCH)
-    return keys.alias("cluster").to_frame() if isinstance(keys, nw.Series) else keys
+    return [keys] if isinstance(keys, nw.Series) else list(keys.iter_columns())

@@ -2,22 +2,25 @@
 
 from typing import Any
 
-import numpy as np
-
 from n4m._shared.binding import (
     DEFAULT_METRICS,
+    DEFAULT_RESAMPLING,
+    SHAPE_MISMATCH,
+    Fields,
     MetricNames,
+    N4mError,
     NanPolicy,
     Options,
     Resampling,
-    bootstrap_rows,
     describe,
     thread_limit,
 )
-from n4m._shared.input.arguments import given
+from n4m._shared.input.arguments import Arguments, Grid, given, lined_up
 from n4m._shared.input.tiles import Tile
+from n4m.stats._arrays import grids
+from n4m.stats._engine.reducer import Job, Reducer
 from n4m.stats._results.scores import scores_of
-from n4m.stats._uncertainty import inputs, telling
+from n4m.stats._uncertainty import telling
 from n4m.stats._uncertainty.results import Comparison, Intervals
 
 
@@ -28,9 +31,9 @@ def bootstrap(
     metrics: MetricNames = DEFAULT_METRICS,
     cluster: Any = None,
     block: int | None = None,
-    confidence_level: float = 0.95,
-    n_resamples: int = 9999,
-    seed: int = 0,
+    confidence_level: float = DEFAULT_RESAMPLING.confidence_level,
+    n_resamples: int = DEFAULT_RESAMPLING.n_resamples,
+    seed: int = DEFAULT_RESAMPLING.seed,
     weights: Any = None,
     reference: Any = None,
     k: int | None = None,
@@ -63,25 +66,16 @@ def bootstrap(
     >>> print(bootstrap(y, p)["rmse"])
     1.38 [0.91, 2.16]
     """
-    options = Options.checked(metrics, k, nan_policy, season=season)
+    options = Options.checked(metrics, k, nan_policy, season)
     resampling = Resampling.checked(confidence_level, n_resamples, seed, block)
-    arguments = given(y_true, y_pred, weights, reference, y_train)
-    grid = inputs.in_given_order(arguments, axis, dim)
-    tile = Tile.whole(grid.axes)
-    rows, clusters = inputs.with_clusters(
-        tile.rows(grid.arrays), cluster, resampling.block, arguments, grid, nan_policy
-    )
-    with tile.locating_errors(), telling.progress_bar() as progress:
-        fields = bootstrap_rows(
-            options, rows, resampling, progress, clusters=clusters, threads=thread_limit(threads)
-        )
-    telling.warn_of_notes(fields, telling.statistics_in(fields))
-    flat = {
-        name: values.astype(np.int64) if name.endswith(("_units", "_undefined")) else values
-        for name, values in fields.items()
-        if not name.endswith("_note")
-    }
-    return Intervals(scores_of(flat, grid.cells))
+    optional = {"weights": weights, "reference": reference, "y_train": y_train}
+    arguments = given(y_true, {"y_pred": y_pred}, **optional)
+    job = Job.checked(options, arguments, thread_limit(threads), resampling)
+    grid = lined_up(arguments, axis, dim)
+    fields = _resampled(job, arguments, grid, cluster)
+    telling.warn_of_notes(fields, fields.names("estimate"))
+    notes = fields.names("note")
+    return Intervals(scores_of({x: fields[x] for x in fields if x not in notes}, grid.cells))
 
 
 def compare(
@@ -92,9 +86,9 @@ def compare(
     metric: str = "rmse",
     cluster: Any = None,
     block: int | None = None,
-    confidence_level: float = 0.95,
-    n_resamples: int = 9999,
-    seed: int = 0,
+    confidence_level: float = DEFAULT_RESAMPLING.confidence_level,
+    n_resamples: int = DEFAULT_RESAMPLING.n_resamples,
+    seed: int = DEFAULT_RESAMPLING.seed,
     weights: Any = None,
     reference: Any = None,
     k: int | None = None,
@@ -119,22 +113,41 @@ def compare(
     -0.92 [-1.83, 0.08], p = 0.09
     """
     name = describe(Options.checked(metric).metrics).name
-    options = Options.checked(name, k, nan_policy, season=season)
+    options = Options.checked(name, k, nan_policy, season)
     resampling = Resampling.checked(confidence_level, n_resamples, seed, block)
-    arguments = inputs.of_pair(
-        y_true, pred_a, pred_b, weights=weights, reference=reference, y_train=y_train
+    optional = {"weights": weights, "reference": reference, "y_train": y_train}
+    arguments = given(y_true, {"pred_a": pred_a, "pred_b": pred_b}, **optional)
+    job = Job.checked(
+        options, arguments, thread_limit(threads), resampling._replace(baselines=(1,))
     )
-    grid = inputs.in_given_order(arguments, axis, dim)
-    rows, clusters = inputs.with_clusters(
-        inputs.rows_of_pair(grid), cluster, resampling.block, arguments, grid, nan_policy
-    )
-    limit = thread_limit(threads)
-    with inputs.locating_errors_of_pair(grid), telling.progress_bar() as progress:
-        both = bootstrap_rows(
-            options, rows, resampling, progress, clusters=clusters, baseline=1, threads=limit
+    both = _resampled(job, arguments, lined_up_pair(arguments, axis, dim), cluster)
+    fields = both.each(lambda values: values[:1])
+    _, difference = fields.names("estimate")
+    telling.warn_of_notes(fields, [difference])
+    telling.warn_of_undefined(fields, [difference])
+    found = fields.of(difference)
+    return Comparison(*(found[role].item() for role in ("estimate", "low", "high", "p")))
+
+
+def lined_up_pair(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
+    grid = lined_up(arguments, axis, dim)
+    if grid.axes.size(grid.axes.kept) > 1:
+        raise N4mError(
+            f"the data has shape {grid.axes.shape}, but two predictions are compared on one "
+            "column; pass one at a time, or use score_frame with a baseline",
+            SHAPE_MISMATCH,
         )
-    fields = {field: values[:1] for field, values in both.items()}
-    telling.warn_of_notes(fields, [f"{name}_diff"])
-    telling.warn_of_undefined(fields, [f"{name}_diff"])
-    ends = ("diff", "diff_low", "diff_high", "p")
-    return Comparison(*(fields[f"{name}_{end}"].item() for end in ends))
+    return grid
+
+
+def _resampled(job: Job, arguments: Arguments, grid: Grid, cluster: Any) -> Fields:
+    """As one tile in the order given, since which rows are drawn depends on their order."""
+    has_blocks = job.resampling and job.resampling.block
+    if (has_blocks or cluster is not None) and len(grid.axes.reduced) != 1:
+        raise N4mError("cluster and block run along one axis, so reduce only one", SHAPE_MISMATCH)
+    chunk = grids.chunk_of(tile := Tile.whole(grid.axes), grid.arrays)
+    if cluster is not None and chunk.rows.n_rows:
+        from n4m.stats._uncertainty.clusters import clusters_of  # which imports Narwhals
+
+        chunk = chunk._replace(clusters=clusters_of(cluster, arguments, grid.axes))
+    return Reducer(job, chunk).fields(grids.training_of(tile, grid.arrays.get("y_train"))).fields

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from n4m._shared.binding import COUNTS
+from n4m._shared.binding import is_count
 from n4m.stats._results.scores import Scores
 from n4m.stats._uncertainty.text import interval_text
 
@@ -56,7 +56,14 @@ class Significance(NamedTuple):
 
 
 class Intervals(Scores):
-    """`Scores` that have an `Interval` for each metric. `n_units` counts what was drawn."""
+    """`Scores` that have an `Interval` for each metric.
+
+    `n_units` counts the rows, clusters or blocks that each resample draws.
+
+    >>> from n4m.stats import bootstrap
+    >>> bootstrap(range(40), [x % 7 for x in range(40)], block=5).n_units
+    8
+    """
 
     __slots__ = ("_flat",)
 
@@ -68,18 +75,8 @@ class Intervals(Scores):
             for name in flat
             if f"{name}_low" in flat.keys()  # noqa: SIM118 (Scores would try other spellings)
         }
-        super().__init__(intervals | {name: flat[name] for name in COUNTS if name in flat})
+        super().__init__(intervals | {name: flat[name] for name in filter(is_count, flat._places)})
         self._flat = flat
-
-    @property
-    def n_units(self) -> Any:
-        """Returns how many rows, clusters or blocks each resample draws.
-
-        >>> from n4m.stats import bootstrap
-        >>> bootstrap(range(40), [x % 7 for x in range(40)], block=5).n_units
-        8
-        """
-        return self._flat["n_units"]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Intervals, (self._flat,)

@@ -14,18 +14,19 @@ from n4m._shared.binding import (
     NanPolicy,
     Options,
     describe,
+    has_trait,
+    lib,
+    metrics_with,
     score_rows,
     whole_number,
 )
 from n4m._shared.extras import import_extra
-from n4m._shared.input.arguments import check_labels
+from n4m._shared.input.arguments import check_labels, given
 from n4m._shared.input.convert import to_floats
+from n4m._shared.input.tiles import Tile
 from n4m.stats._arrays.score import score
-from n4m.stats._uncertainty import inputs
+from n4m.stats._uncertainty.resample import lined_up_pair
 from n4m.stats._uncertainty.results import Significance
-
-# The metrics that are a mean over the rows.
-_LOSSES = ("mse", "mae", "mape", "smape", "msle", "pinball", "huber", "deviance")
 
 # Differences that vary by less than this share of their mean may vary by rounding alone.
 _ROUNDING = 1e-5
@@ -66,7 +67,8 @@ def diebold_mariano(
     >>> round(test.statistic, 6), round(test.p_value, 7)
     (2.236068, 0.0755868)
     """
-    difference = _loss_differences(inputs.of_pair(y_true, pred_a, pred_b), loss, nan_policy)
+    arguments = given(y_true, {"pred_a": pred_a, "pred_b": pred_b})
+    difference = _loss_differences(arguments, loss, nan_policy)
     present = ~np.isnan(difference)
     n, horizon = int(present.sum()), whole_number(horizon, "horizon")
     if not 1 <= horizon < n:
@@ -85,20 +87,22 @@ def diebold_mariano(
 def _loss_differences(arguments: Any, loss: str, nan_policy: NanPolicy) -> Doubles:
     """NaN where a row is left out."""
     name = describe(Options.checked(loss).metrics).name
-    if name.partition("(")[0] not in _LOSSES:
+    if not has_trait(name, lib.N4M_STATS_MEAN_LOSS):
+        losses = ", ".join(metrics_with(lib.N4M_STATS_MEAN_LOSS))
         raise N4mError(
-            f"loss must be a mean over the rows ({', '.join(_LOSSES)}), not {loss!r}",
-            argument="loss",
+            f"loss must be a mean over the rows ({losses}), not {loss!r}", argument="loss"
         )
-    grid = inputs.in_given_order(arguments, 0, None)
-    rows = inputs.rows_of_pair(grid)
-    each_row = Groups(np.arange(len(rows.y_true), dtype=np.int32), len(rows.y_true))
-    with inputs.locating_errors_of_pair(grid):
-        fields = score_rows(Options.checked(name, None, nan_policy, same_rows=True), rows, each_row)
+    grid = lined_up_pair(arguments)
+    rows = (tile := Tile.whole(grid.axes)).rows(grid.arrays)
+    each_row = Groups(np.arange(rows.n_rows, dtype=np.int32), rows.n_rows)
+    try:
+        fields = score_rows(Options.checked(name, None, nan_policy), rows, each_row)
+    except N4mError as error:
+        raise tile.blame(error) from None
     for cell in np.flatnonzero((fields["n"] > 0) & ~np.isfinite(fields[name]))[:1].tolist():
         row, side = divmod(cell, 2)
         raise N4mError.about(
-            inputs.PAIR[side], f"has no finite {name}", "choose another loss", row=row
+            ("pred_a", "pred_b")[side], f"has no finite {name}", "choose another loss", row=row
         )
     difference: Doubles = fields[name][0::2] - fields[name][1::2]
     return difference
@@ -125,9 +129,9 @@ def corrected_t_test(
     for name, size in {"n_train": n_train, "n_test": n_test}.items():
         if not (isinstance(size, numbers.Real) and 0 < float(size) < math.inf):
             raise N4mError(f"{name} must be a number of rows above 0, not {size!r}", argument=name)
-    given = {"scores_a": scores_a, "scores_b": scores_b}
-    check_labels(given)
-    a, b = (_finite(to_floats(scores, name), name) for name, scores in given.items())
+    both = {"scores_a": scores_a, "scores_b": scores_b}
+    check_labels(both)
+    a, b = (_finite(to_floats(scores, name), name) for name, scores in both.items())
     if a.shape != b.shape or a.size < 2:
         raise N4mError(
             f"scores_a has shape {a.shape} and scores_b {b.shape}; they need a score for each of "

@@ -1,34 +1,16 @@
-"""What a bootstrap tells the user beside its numbers: its progress, and what to beware of."""
+"""What a bootstrap tells the user to beware of."""
 
-import contextlib
 import sys
 import warnings
-from collections.abc import Iterator
 from types import FrameType
 
 import numpy as np
 
-from n4m._shared.binding import Fields, Progress, note_text
-from n4m._shared.extras import import_extra
+from n4m._shared.binding import Fields, note_text
 
 
 class IntervalWarning(UserWarning):
     """Says why an interval is NaN, or why it may be too narrow."""
-
-
-@contextlib.contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """Takes the fraction that is done. With tqdm, a terminal shows it after the first second."""
-    tqdm = None
-    if sys.stderr and sys.stderr.isatty():
-        with contextlib.suppress(ImportError):
-            tqdm = import_extra("tqdm", "progress").tqdm
-    if tqdm is None:
-        yield lambda _: None
-        return
-    shape = "resampling {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(total=1, delay=1, leave=False, bar_format=shape) as bar:
-        yield lambda fraction: bar.update(fraction - bar.n)
 
 
 def warn(message: str) -> None:
@@ -40,28 +22,32 @@ def warn(message: str) -> None:
     warnings.warn(message, IntervalWarning, level)
 
 
-def statistics_in(fields: Fields) -> list[str]:
-    """Those with an interval, such as rmse and rmse_diff."""
-    return [name.removesuffix("_note") for name in fields if name.endswith("_note")]
-
-
-def warn_of_notes(fields: Fields, statistics: list[str]) -> None:
-    notes = np.array([np.ravel(fields[f"{name}_note"]) for name in statistics], np.intp)
+def warn_of_notes(fields: Fields, estimates: list[str]) -> None:
+    notes = np.array([fields.of(name)["note"] for name in estimates], np.intp)
     for note in np.unique(notes[notes != 0]).tolist():
         found = notes == note
-        names = [name for name, has in zip(statistics, found.any(axis=1), strict=True) if has]
+        names = [name for name, has in zip(estimates, found.any(axis=1), strict=True) if has]
         where = f"for {found.any(axis=0).sum()} of {found.shape[1]} results, " * (
             found.shape[1] > 1
         )
         warn(f"{where}the interval of {', '.join(names)} {note_text(note)}")
 
 
-def warn_of_undefined(fields: Fields, statistics: list[str]) -> None:
+def warn_of_undefined(fields: Fields, estimates: list[str]) -> None:
     """For a result that has no place for their count."""
-    for name in statistics:
-        counts = fields[f"{name}_undefined"][~np.isnan(fields[f"{name}_low"])]
+    for name in estimates:
+        found = fields.of(name)
+        counts = found["undefined"][~np.isnan(found["low"])]
         if counts.any():
             warn(
                 f"{'up to ' * (len(counts) > 1)}{counts.max():,.0f} resamples have no {name}, and "
                 "are left out of its interval"
             )
+
+
+def warn_of_table(fields: Fields) -> None:
+    """Of all that a table has no column for."""
+    has_rows = fields["n"] > 0
+    fields, estimates = fields.each(lambda values: values[has_rows]), fields.names("estimate")
+    warn_of_notes(fields, estimates)
+    warn_of_undefined(fields, [name for name in estimates if fields.about[name].metric == name])

@@ -1,6 +1,8 @@
 """The rows to score, from one file or several."""
 
+import bisect
 import contextlib
+import itertools
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,14 +18,22 @@ from n4m._shared.files.options import Reading, Wanted
 from n4m._shared.files.selection import flag_columns, observed, passing
 from n4m._shared.files.sources import FileName, files_of, read_batches
 
-from .long_labels import LongLabels
-
 
 class Piece(NamedTuple):
     """Rows as the scorer takes them, and where in the files a row's cell of some column is."""
 
     table: pa.Table
     place: Callable[[int, str], str]
+
+    @classmethod
+    def of_all(cls, pieces: Sequence["Piece"]) -> "Piece":
+        starts = [0, *itertools.accumulate(len(piece.table) for piece in pieces)]
+
+        def place(row: int, name: str) -> str:
+            i = bisect.bisect_right(starts, row) - 1
+            return pieces[i].place(row - starts[i], name)
+
+        return cls(pa.concat_tables(piece.table for piece in pieces), place)
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,6 @@ class Request:
     conditions: Sequence[Condition]
     reading: Reading
     on_progress: Callable[[int], object] = lambda _: None
-    long_labels: LongLabels = field(default_factory=LongLabels)
     account: Account = field(default_factory=Account)
     sources: list[Source] = field(default_factory=list)
 
@@ -69,7 +78,7 @@ class Request:
     def piece(self, batch: Batch) -> Piece:
         def column(name: str) -> pa.Array:
             if self.roles[name] in ("by", "cluster"):
-                return self.long_labels.shortened(batch.labels(name))
+                return batch.labels(name)
             return batch.numbers(name)
 
         columns = {name: column(name) for name in self.roles if name in batch.columns}

@@ -1,14 +1,15 @@
 """Gets named columns out of a table of any kind: at once, or in batches if it is not in memory."""
 
 import contextlib
-from collections.abc import Hashable
+import sys
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import narwhals.stable.v2 as nw
 
 from n4m._shared.binding import DTYPE_MISMATCH, N4mError
-from n4m._shared.input.containers import is_arrow_table, is_dask_frame, is_instance
-from n4m._shared.input.keys import Frame
+from n4m._shared.input.containers import is_arrow_array, is_arrow_table, is_dask_frame, is_instance
+from n4m._shared.input.keys import Keys, stacked
 from n4m.stats._tables.query import check_columns
 
 Wanted = dict[Hashable, str]
@@ -16,12 +17,12 @@ Wanted = dict[Hashable, str]
 
 def opened(data: Any, argument: str) -> Any:
     """`data` as one of the kinds that the other functions here take."""
+    if _has_index(data) or _is_arrow(data):  # whose unused columns may repeat a name
+        return data
     if is_instance(data, "narwhals", "DataFrame", "LazyFrame"):
         return data.to_native()
     if is_instance(data, "pyarrow.dataset", "Scanner"):
         return data.to_reader()
-    if _has_index(data) or _is_arrow(data):  # whose unused columns may repeat a name
-        return data
     if isinstance(nw.from_native(data, pass_through=True), nw.DataFrame | nw.LazyFrame):
         return data
     if hasattr(data, "__arrow_c_stream__"):
@@ -53,7 +54,10 @@ def names_in(data: Any) -> list[Hashable]:
     """The columns, and the named levels of an index that no column hides."""
     if _has_index(data):
         levels = (data._meta if is_dask_frame(data) else data).index.names
-        return [*data.columns, *(x for x in levels if x is not None and x not in data.columns)]
+        return [
+            *data.columns.tolist(),
+            *(x for x in levels if x is not None and x not in data.columns),
+        ]
     if _is_arrow(data):
         return list(data.schema.names)
     return list(nw.from_native(data).collect_schema().names())
@@ -65,21 +69,44 @@ def is_in_memory(data: Any) -> bool:
     return isinstance(nw.from_native(data), nw.DataFrame)
 
 
-def selected(data: Any, wanted: Wanted, is_batch: bool = False) -> Frame:
-    """The wanted columns of a table in memory."""
-    names: list[Any] = list(wanted)
-    if is_instance(data, "pandas", "DataFrame"):
-        levels = [name for name in names if name not in data.columns]
-        data = data[[name for name in names if name in data.columns]]
-        data = data.reset_index(levels) if levels else data
-    elif is_arrow_table(data):
-        import pyarrow as pa
+def column_of(table: Any, name: Any) -> Any:
+    """Of a table in memory."""
+    if is_instance(table, "pandas", "DataFrame"):
+        return (
+            table[name] if name in table.columns else table.index.get_level_values(name).to_series()
+        )
+    is_polars = is_instance(table, "polars", "DataFrame")  # whose methods read a name as a pattern
+    return table[name].alias("") if is_polars else table[name]
 
-        data = pa.table([_plain(data[name], is_batch) for name in names], names=names)
-    else:
-        data = _select(data, names).to_native()
-    frame: Frame = nw.from_native(data, eager_only=True)
-    return frame
+
+def keys_in(table: Any, names: Iterable[Any]) -> Keys:
+    columns = (column_of(table, name) for name in names)
+    return [_series(_plain(x) if is_arrow_array(x) else x) for x in columns]
+
+
+def decoded(keys: Keys) -> Keys:
+    """Each batch has a dictionary of its own, so its keys meet those of others as plain values."""
+    return [
+        _series(_plain(x.to_native(), may_be_coded=False)) if x.implementation.is_pyarrow() else x
+        for x in keys
+    ]
+
+
+def _series(column: Any) -> Any:
+    return nw.from_native(column, series_only=True)
+
+
+def table_of(columns: dict[Any, Any], like: Any) -> Any:
+    """A table of the same kind, from lists, arrays and series of Narwhals."""
+    native = {
+        name: nw.maybe_reset_index(x).to_native() if isinstance(x, nw.Series) else x
+        for name, x in columns.items()
+    }
+    if _has_index(like):
+        return sys.modules["pandas"].DataFrame(native, copy=False)
+    if is_arrow_table(like):
+        return sys.modules["pyarrow"].table(native)
+    return nw.get_native_namespace(like).DataFrame(native)
 
 
 def _select(data: Any, names: list[Any]) -> Any:
@@ -93,7 +120,7 @@ def _select(data: Any, names: list[Any]) -> Any:
     return frame.select(names)
 
 
-def _plain(column: Any, is_batch: bool) -> Any:
+def _plain(column: Any, may_be_coded: bool = True) -> Any:
     """An Arrow column from which rows can be taken, and whose chunks can be joined cheaply.
 
     That rules out string views, and dictionaries that differ from chunk to chunk.
@@ -106,7 +133,7 @@ def _plain(column: Any, is_batch: bool) -> Any:
     plain = pa.large_string() if pa.types.is_string_view(kind) else kind
     if not is_coded:
         return column if plain == kind else column.cast(plain)
-    if plain == kind and not is_batch and not pa.types.is_floating(kind):
+    if plain == kind and may_be_coded and not pa.types.is_floating(kind):
         with contextlib.suppress(pa.ArrowException):  # at a null label, or too many for the codes
             return column.unify_dictionaries()
     return pa.chunked_array(
@@ -131,15 +158,20 @@ def batches(data: Any, wanted: Wanted) -> Any:
     return [frame.collect().to_native()]
 
 
-def whole(data: Any, wanted: Wanted, argument: str) -> Frame:
-    """The wanted columns of a table of any kind, in memory."""
+def needed(frame: Any, wanted: Wanted) -> Any:
+    """Of a Dask frame, whose index may hold the others."""
+    return frame[[name for name in wanted if name in frame.columns]]
+
+
+def whole(data: Any, wanted: Wanted, argument: str) -> Any:
+    """A table in memory with the wanted columns of one of any kind."""
     data = opened(data, argument)
     check_columns(wanted, names_in(data), argument)
     if is_in_memory(data):
-        return selected(data, wanted)
+        return data
     if is_dask_frame(data):
-        return selected(data[[name for name in wanted if name in data.columns]].compute(), wanted)
-    parts = [selected(each, wanted, is_batch=True) for each in batches(data, wanted)]
-    if not parts:
+        return needed(data, wanted).compute()
+    if not (parts := list(batches(data, wanted))):
         raise N4mError(f"{argument} has no rows")
-    return nw.concat(parts)
+    columns = stacked([decoded(keys_in(each, wanted)) for each in parts])
+    return table_of(dict(zip(wanted, columns, strict=True)), like=parts[0])

@@ -1,0 +1,231 @@
+"""Adds chunks, merges with its like, and finishes. It alone decides when rows become sums."""
+
+import contextlib
+from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from n4m._shared.binding import (
+    Fields,
+    Groups,
+    N4mError,
+    Options,
+    Resampling,
+    Rows,
+    Sums,
+    Training,
+    bootstrap_rows,
+    describe,
+    metrics_of,
+    score_rows,
+)
+from n4m.stats._engine.chunk import Chunk, concatenated, rows_at, taken
+from n4m.stats._engine.progress import progress_bar
+
+if TYPE_CHECKING:
+    from n4m._shared.input.keys import Keys
+    from n4m._shared.input.labelling import Labelling
+
+# Rows are held until they have so many values, which pay for updating the sums of every group.
+LEAST_VALUES = 1 << 18
+
+# The sums of a group take as much room as several rows, and the time of dozens. So rows are also
+# held until there are so many for each group.
+ROWS_PER_GROUP = 4
+
+
+class Job(NamedTuple):
+    """What is asked: the scores of some options, or more sums like an accumulator's."""
+
+    asked: Options | Sums
+    threads: int = 0
+    needs_all_rows: bool = False
+    resampling: Resampling | None = None
+
+    @classmethod
+    def checked(
+        cls,
+        options: Options,
+        arrays: Collection[str],
+        threads: int = 0,
+        resampling: Resampling | None = None,
+    ) -> "Job":
+        """Refuses a metric that these arrays do not allow, before any row is read."""
+        streams = all(describe(name).streams for name in metrics_of(options, arrays))
+        return cls(options, threads, not streams or resampling is not None, resampling)
+
+    def new_sums(self) -> Sums:
+        return self.asked.blank() if isinstance(self.asked, Sums) else Sums(self.asked)
+
+
+class Reduced(NamedTuple):
+    fields: Fields  # with the groups in the order of their keys
+    keys: "Keys | None"
+
+
+class Reducer:
+    """An error may come from a later call than the one that brought the faulty row."""
+
+    def __init__(self, job: Job, whole: Chunk | None = None) -> None:
+        """Rows that come `whole` are held, since C is fastest on what it gets all at once."""
+        self.job, self.n_rows = job, 0
+        self._held: list[tuple[int, Chunk]] = []  # each with the number of rows before it
+        self._n_held = self._next_try = 0
+        self._sums: Sums | None = None
+        self._groups: Labelling | None = None  # those of the sums, without rows
+        self._no_rows: Rows | None = None  # with the columns of every chunk
+        if whole:
+            self._take(whole)
+
+    def add(self, chunk: Chunk) -> None:
+        self._take(chunk)
+        if self._n_held >= self._next_try and self._n_held * chunk.rows.n_columns >= LEAST_VALUES:
+            self.compact()
+
+    def merge(self, others: Sequence["Reducer"]) -> Self:
+        """Their rows follow ours. They stay as they are, since a task of Dask may run again."""
+        for other in others:
+            self._no_rows = self._no_rows or other._no_rows
+            for start, chunk in other._held:
+                self._hold(self.n_rows + start, chunk)
+            self.n_rows += other.n_rows
+        summed = [(other._sums, other._groups) for other in others if other._sums]
+        groups = self._numbered([each.with_rows(each.used) for _, each in summed if each])
+        start = 0
+        for sums, _ in summed:
+            codes = (
+                groups.groups.codes[start : (start := start + sums.n_groups)] if groups else None
+            )
+            self._sums_for(groups).merge(sums, codes)
+        return self
+
+    def compact(self) -> Self:
+        """Sums the rows that are held, unless they are needed or take less room than their sums."""
+        if self._held and not self.job.needs_all_rows:
+            groups = self._numbered([chunk.groups for _, chunk in self._held if chunk.groups])
+            enough = ROWS_PER_GROUP * (groups.groups.size if groups else 0)
+            self._next_try = 2 * enough  # so that numbering keys in vain stays linear
+            if self._n_held >= enough:
+                self._sum_held(groups)
+        return self
+
+    def refuse_faults(self) -> None:
+        """Of the rows that are held, which come before those of some other error."""
+        asked = self.job.asked
+        cheap = Sums(asked._replace(metrics="bias")) if isinstance(asked, Options) else None
+        if self._held:
+            with self._blaming():
+                (cheap or self.job.new_sums()).update(self._rows_held(), threads=self.job.threads)
+
+    def sums(self, training: Chunk | None = None) -> Sums:
+        """One way to finish."""
+        if self._held:
+            self._sum_held(self._numbered([x.groups for _, x in self._held if x.groups]))
+        sums, groups = self._sums_for(self._groups), self._groups
+        if training and self._no_rows:
+            with _trained(self._no_rows, groups, training) as rows:
+                sums.update(rows, _codes(groups), self.job.threads)
+        return sums
+
+    def fields(self, training: Chunk | None = None) -> Reduced:
+        """The other. `training` has the series as its truth."""
+        if not self.n_rows or not self._no_rows:
+            raise N4mError("there are no rows to score: the input is empty", kind="no_rows")
+        if self._sums or isinstance(self.job.asked, Sums):
+            fields = self.sums(training).fields(self.job.threads, self._no_rows.ks)
+            groups = self._groups
+        else:
+            groups = _joined([chunk.groups for _, chunk in self._held if chunk.groups])
+            with self._blaming(), _trained(self._rows_held(), groups, training) as rows:
+                fields = self._of_rows(self.job.asked, rows, _codes(groups))
+        if groups is None:
+            return Reduced(fields, None)
+        (_, used, keys), width = groups.in_order(), self._no_rows.n_columns
+        return Reduced(fields.each(lambda x: x.reshape(-1, width).take(used, 0).ravel()), keys)
+
+    def _of_rows(self, options: Options, rows: Rows, groups: Groups | None) -> Fields:
+        if self.job.resampling is None:
+            return score_rows(options, rows, groups, self.job.threads)
+        clusters = _joined([chunk.clusters for _, chunk in self._held if chunk.clusters])
+        shape = "resampling {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+        with progress_bar(total=1, delay=1, bar_format=shape) as bar:
+            return bootstrap_rows(
+                options,
+                rows,
+                self.job.resampling,
+                lambda fraction: bar.update(fraction - bar.n),
+                groups=groups,
+                clusters=clusters.clusters() if clusters else None,
+                threads=self.job.threads,
+            )
+
+    def _take(self, chunk: Chunk) -> None:
+        self._no_rows = self._no_rows or rows_at(chunk.rows, np.zeros(0, np.intp))
+        self._hold(self.n_rows, chunk)
+        self.n_rows += chunk.rows.n_rows
+
+    def _hold(self, start: int, chunk: Chunk) -> None:
+        if chunk.rows.n_rows:
+            self._held.append((start, chunk))
+            self._n_held += chunk.rows.n_rows
+
+    def _rows_held(self) -> Rows:
+        return concatenated([chunk.rows for _, chunk in self._held])
+
+    def _numbered(self, parts: Sequence["Labelling"]) -> "Labelling | None":
+        """Their rows, in the groups of the sums and then in new ones."""
+        every = [self._groups, *parts] if self._groups else parts
+        return every[0].followed_by(every[1:]) if every else None
+
+    def _sums_for(self, groups: "Labelling | None") -> Sums:
+        self._groups = groups.with_rows(np.zeros(0, np.int32)) if groups else None
+        self._sums = self._sums or self.job.new_sums()
+        return self._sums
+
+    def _sum_held(self, groups: "Labelling | None") -> None:
+        with self._blaming():
+            self._sums_for(groups).update(self._rows_held(), _codes(groups), self.job.threads)
+        self._held, self._n_held = [], 0
+
+    @contextlib.contextmanager
+    def _blaming(self) -> Iterator[None]:
+        try:
+            yield
+        except N4mError as error:
+            if (row := error.row) is None or error.argument in ("y_train", "train"):
+                raise
+            for start, chunk in self._held:
+                if row < chunk.rows.n_rows:
+                    raise chunk.blame(error.reworded(row=row)).after(start) from None
+                row -= chunk.rows.n_rows
+            raise
+
+
+def _codes(labelling: "Labelling | None") -> Groups | None:
+    return labelling.groups if labelling else None
+
+
+def _joined(parts: Sequence["Labelling"]) -> "Labelling | None":
+    return parts[0].followed_by(parts[1:]) if len(parts) > 1 else next(iter(parts), None)
+
+
+@contextlib.contextmanager
+def _trained(rows: Rows, groups: "Labelling | None", training: Chunk | None) -> Iterator[Rows]:
+    """The rows with the training series of their groups. That of any other group is not needed."""
+    if training is None:
+        yield rows
+        return
+    series, kept = Training(training.rows.y_true), None
+    if groups:
+        codes = groups.codes_for(training.groups) if training.groups else np.zeros(0, np.int32)
+        if not len(kept := np.flatnonzero(codes >= 0)):
+            raise N4mError("train has none of the groups of data; are their keys of the same type?")
+        series = Training(taken(series.values, kept), codes[kept])
+    try:
+        yield rows._replace(training=series)
+    except N4mError as error:
+        if error.argument != "y_train" or error.row is None:
+            raise
+        row = error.row if kept is None else int(kept[error.row])
+        raise training.blame(error.reworded(row=row)) from None

@@ -1,0 +1,58 @@
+"""The one object of options that `score_frame`, `score_file` and the command share."""
+
+import inspect
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeAlias, TypedDict, TypeVar
+
+from n4m._shared.binding import DEFAULT_METRICS, DEFAULT_RESAMPLING, MetricNames, NanPolicy
+
+Names: TypeAlias = Hashable | Sequence[Hashable]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class TableOptions(TypedDict, total=False):
+    """`score_frame` says what each one means."""
+
+    by: Names
+    metrics: MetricNames
+    weights: Hashable
+    reference: Names
+    upper: Names
+    k: int | Sequence[int] | None
+    train: Any
+    season: int
+    confidence_level: float | None
+    cluster: Names
+    block: int | None
+    baseline: Names
+    n_resamples: int
+    seed: int
+    nan_policy: NanPolicy
+    threads: int | None
+
+
+# Those whose values name columns.
+NAMING = ("by", "weights", "reference", "upper", "cluster", "baseline")
+
+_DEFAULTS = dict.fromkeys(TableOptions.__annotations__) | {
+    "metrics": DEFAULT_METRICS,
+    "season": 1,
+    "n_resamples": DEFAULT_RESAMPLING.n_resamples,
+    "seed": DEFAULT_RESAMPLING.seed,
+    "nan_policy": "raise",
+}
+
+
+def completed(options: TableOptions) -> dict[str, Any]:
+    for name in options.keys() - _DEFAULTS.keys():
+        raise TypeError(f"unexpected keyword argument {name!r}; see help(score_frame)")
+    return {**_DEFAULTS, **options}
+
+
+def takes_table_options(function: Function) -> Function:
+    """Spells out the function's **options, for help and for completion."""
+    signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
+    *own, _ = signature.parameters.values()
+    shared = (inspect.Parameter(name, kind, default=value) for name, value in _DEFAULTS.items())
+    vars(function)["__signature__"] = signature.replace(parameters=[*own, *shared])
+    return function
