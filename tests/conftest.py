@@ -31,3 +31,23 @@ def reader(installed, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     return installed[1] | {"PATH": path, "PREFIX": str(installed[0])}
+
+
+@pytest.fixture
+def summed_pieces(monkeypatch):
+    """Makes the reducer sum rows as early as it may, and lists how many it summed each time.
+
+    Without it, a small input is held whole however it is cut, and a test of pieces shows nothing.
+    """
+    from n4m._shared.binding import Sums
+    from n4m.stats._engine import reducer
+
+    counts, update = [], Sums.update
+
+    def counted(self, rows, *others, **named):
+        counts.append(rows.n_rows)
+        return update(self, rows, *others, **named)
+
+    monkeypatch.setattr(reducer, "LEAST_VALUES", 1)
+    monkeypatch.setattr(Sums, "update", counted)
+    return counts

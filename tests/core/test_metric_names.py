@@ -39,7 +39,7 @@ STREAMED = Case([1], [1], "accumulate", **WITH_EVERYTHING)
 )
 def test_results_use_the_shortest_spelling(typed, spelt):
     assert describe(typed).name == spelt
-    assert fields_of(Options(f"{typed},{spelt}")) == ("n", "n_omitted", spelt)
+    assert tuple(fields_of(Options(f"{typed},{spelt}"))) == ("n", "n_omitted", spelt)
 
 
 def test_a_number_has_the_digits_that_python_gives_it():

@@ -19,7 +19,7 @@ from suite.oracle import NAMES
 
 
 def fixture(name):
-    return json.loads((Path(__file__).parent / f"data/stored-{name}.json").read_text())
+    return json.loads((Path(__file__).parents[1] / f"data/stored-{name}.json").read_text())
 
 
 def with_rows(file):

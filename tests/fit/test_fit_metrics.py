@@ -246,3 +246,9 @@ def test_the_theophylline_example_fits():
     assert pooled.summary_df()["n"].tolist() == [99, 33]
     assert 0.6 < pooled.summary("validation")["R2"] < 0.95 < individual.summary()["R2"]
     assert individual.datapoints_df()["PRED"].equals(pooled.datapoints_df()["IPRED"])
+
+
+def test_an_infinite_prediction_makes_every_size_of_the_error_infinite():
+    fit = FitMetrics.from_frame({"DV": [1, 2, 4], "IPRED": [1, np.inf, 3]}, k=1)
+    table = fit.scores_df(metrics="mae,rmse,max_error,bias,r2")
+    assert table.iloc[0, 3:].tolist() == [np.inf] * 4 + [-np.inf]

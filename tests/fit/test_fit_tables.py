@@ -155,7 +155,7 @@ def test_scores_by_kind_and_by_any_columns_for_either_prediction():
     ]
     assert scores.iloc[2, -3:].tolist() == [50, 50, 100]
     np.testing.assert_equal(scores[["n_ratio", "rmse"]][:2].to_numpy(), [[0, 4], [0, math.inf]])
-    np.testing.assert_equal(metrics.scores_df(metrics="mae")["mae"].tolist(), [math.nan, 4.5])
+    np.testing.assert_equal(metrics.scores_df(metrics="mae")["mae"].tolist(), [math.inf, 4.5])
     assert metrics.scores_df(["ID", "kind"], "PRED", ["bias"])["bias"].tolist() == [-3, 0, -1.5]
     with pytest.raises(ValueError, match="by 'AGE' is not a column"):
         metrics.scores_df("AGE")

@@ -2,12 +2,7 @@
 
 import json
 
-from suite import builds
-from suite.bootstraps import check_bootstraps
-from suite.catalogue import FAMILIES
-from suite.toolchains import core, program, run
-from suite.verdict import C_FAMILIES
-from test_stored import (
+from core.test_stored import (
     IMPOSSIBLE,
     LATER,
     MALFORMED,
@@ -17,6 +12,11 @@ from test_stored import (
     format_2,
     sealed,
 )
+from suite import builds
+from suite.bootstraps import check_bootstraps
+from suite.catalogue import FAMILIES
+from suite.toolchains import core, program, run
+from suite.verdict import C_FAMILIES
 
 
 def test_branch_coverage(tmp_path, capsys):
@@ -28,7 +28,15 @@ def test_branch_coverage(tmp_path, capsys):
         for exact_only in (False, True):
             builds.in_program(cases, program("coverage", "run_cases"), kernel, exact_only)
         check_bootstraps(program("coverage", "run_bootstraps"), kernel)
-    for name in ("interface", "layouts", "faults", "long_sum", "threads", "uncertainty"):
+    for name in (
+        "interface",
+        "layouts",
+        "faults",
+        "long_sum",
+        "threads",
+        "uncertainty",
+        "shared_rules",
+    ):
         run(*program("coverage", f"test_{name}"))
     run(*program("coverage", "compare_passes"), 20_000, 1)
     states = [format_1(*state) for state in IMPOSSIBLE.values()] + LATER

@@ -14,7 +14,7 @@ NAMES = ["rmse", "mae", "r2", "q2"]
 
 
 @pytest.fixture
-def small_tiles(monkeypatch):
+def small_tiles(monkeypatch, summed_pieces):
     monkeypatch.setattr(tiles, "TILE_VALUES", 6)
     monkeypatch.setattr(tiles, "_LEAST_ROWS", 2)
 

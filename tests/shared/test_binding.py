@@ -13,6 +13,7 @@ Y, W = RNG.normal(3, 1, (N, 1)), RNG.integers(0, 3, (N, 1)) / 3
 P = np.where(RNG.random((N, M)) < 0.0005, np.nan, Y + RNG.normal(size=(N, M)))
 CODES = RNG.integers(0, GROUPS, N, dtype=np.int32)
 METRICS = "r2,wape,nrmse(range),huber(1),afe"
+ON_SAME_ROWS = np.where(np.isnan(P).any(axis=1, keepdims=True), np.nan, P)
 
 
 def assert_same(fields, expected):
@@ -31,11 +32,9 @@ def cell_by_cell(options, p, codes):
 
 
 @pytest.mark.parametrize("codes", [CODES, 0 * CODES], ids=["groups", "one group"])
-@pytest.mark.parametrize("same_rows", [False, True])
-def test_candidates_share_one_truth_and_perhaps_their_rows(same_rows, codes):
-    options = Options(METRICS, nan_policy="omit", same_rows=same_rows)
-    p = np.where(np.isnan(P).any(axis=1, keepdims=True), np.nan, P) if same_rows else P
-    expected, groups = cell_by_cell(options, p, codes), Groups(codes, codes.max() + 1)
+def test_candidates_share_one_truth_and_their_rows(codes):
+    options = Options(METRICS, nan_policy="omit")
+    expected, groups = cell_by_cell(options, ON_SAME_ROWS, codes), Groups(codes, codes.max() + 1)
     assert_same(score_rows(options, Rows(Y, P, W), groups), expected)
     apart = [P[:, j].copy() if j % 2 else P[:, j] for j in range(M)]
     assert_same(score_rows(options, Rows(Y, apart, W), groups), expected)
@@ -51,7 +50,7 @@ def test_pieces_that_number_their_groups_differently_merge():
         part = Sums(options).update(Rows(Y[piece], P[piece], W[piece]), groups)
         total.merge(pickle.loads(pickle.dumps(part)), -keys)
     assert (total.n_groups, total.n_columns) == (GROUPS, M)
-    assert_same(total.fields(), cell_by_cell(options, P, CODES))
+    assert_same(total.fields(), cell_by_cell(options, ON_SAME_ROWS, CODES))
     whole = Sums(options).update(Rows(Y, P, W), Groups(CODES, GROUPS))
     assert total.to_bytes() == whole.to_bytes()
     pooled = total.blank().merge(total, np.zeros(GROUPS, int))
@@ -105,7 +104,7 @@ TWO = np.ones((2, 1))
 @pytest.mark.parametrize(
     ("metrics", "rows", "expected"),
     [
-        ("mae", Rows(TWO, GAP, first_row=10), ("missing", "y_pred", 11, 1)),
+        ("mae", Rows(TWO, GAP), ("missing", "y_pred", 1, 1)),
         ("mae", Rows(TWO * np.inf, GAP), ("infinite", "y_true", 0, None)),
         ("mae", Rows(TWO, TWO, -TWO), ("negative", "weights", 0, None)),
         ("width", Rows(TWO, TWO, 0 * TWO, y_upper=0 * TWO), ("crossed", "y_pred", 0, None)),

@@ -223,14 +223,15 @@ def test_a_wrong_option_is_named(options, message):
 
 
 @pytest.mark.parametrize("columns", [(), (3,)])
-def test_converting_in_pieces_changes_nothing(monkeypatch, columns):
+def test_converting_in_pieces_changes_nothing(monkeypatch, summed_pieces, columns):
     y, p = np.random.default_rng(0).integers(1, 99, (2, 10000, *columns))
     masked = np.ma.array(y, mask=np.zeros_like(y))
     masked[9000] = np.ma.masked
-    calls = [{"metrics": "all"}, {"metrics": "all", "weights": p, "reference": y[::-1]}]
+    calls = [{}, {"metrics": "all"}, {"metrics": "all", "weights": p, "reference": y[::-1]}]
     whole = [score(masked, p, nan_policy="omit", **options) for options in calls]
     monkeypatch.setattr(tiles, "TILE_VALUES", 100)
     assert [score(masked, p, nan_policy="omit", **options) for options in calls] == whole
+    assert len(summed_pieces) > 2
     with pytest.raises(N4mError, match="row 9000" + ", column 0" * len(columns)):
         score(masked, p)
 

@@ -13,7 +13,7 @@ import pytest
 
 from n4m._shared.input import keys
 from n4m.stats import N4mError, score_frame
-from n4m.stats._tables import stream
+from n4m.stats._engine import reducer
 
 
 def counts(table, by="g"):
@@ -100,8 +100,8 @@ def test_keys_go_by_value(monkeypatch, column, expected):
     table = table_of(column)
     assert counts(table) == expected
     if isinstance(table, pa.Table):
-        monkeypatch.setattr(stream, "_LEAST_ROWS", 1)
-        monkeypatch.setattr(stream, "ROWS_PER_GROUP", 0)
+        monkeypatch.setattr(reducer, "LEAST_VALUES", 1)
+        monkeypatch.setattr(reducer, "ROWS_PER_GROUP", 0)
         assert counts(table.to_reader(1)) == expected
 
 

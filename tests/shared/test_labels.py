@@ -191,7 +191,7 @@ def test_a_training_series_with_dates_must_be_in_their_order(hold):
 
 
 def test_regression_scores_takes_no_candidates():
-    with pytest.raises(N4mError, match="y_pred has 2 columns"):
+    with pytest.raises(N4mError, match="the input has 2 columns"):
         regression_scores([[1], [2]], [[1, 5], [2, 6]])
 
 

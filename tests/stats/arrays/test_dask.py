@@ -48,13 +48,15 @@ def test_frames_and_series_give_the_bits_in_memory():
     assert score(lazy["y"], lazy["p"]) == score(Y, P)
 
 
+def test_all_names_the_metrics_that_it_does_in_memory():
+    assert score(Y, da.from_array(P, 500), metrics="all") == score(Y, P, metrics="all")
+
+
 def test_errors_are_those_in_memory():
     p = P.copy()
     p[[12_345, 19_000]] = np.nan
     with pytest.raises(N4mError, match="y_pred is missing at row 12345;"):
         score(Y, da.from_array(p, 500))
-    with pytest.raises(N4mError, match="cannot stream"):
-        score(Y, da.from_array(P), metrics="median_ae")
     with pytest.raises(N4mError, match="shape"):
         score(Y[1:], da.from_array(P))
 

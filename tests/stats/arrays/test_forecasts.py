@@ -11,7 +11,6 @@ import xarray as xr
 
 from n4m._shared.input import tiles
 from n4m.stats import Accumulator, N4mError, score, score_frame, score_interval
-from n4m.stats._tables import stream
 
 Y, P, TRAIN = np.array([5, 7]), np.array([6, 6]), np.array([1, 3, 2, 6])
 
@@ -54,8 +53,7 @@ TABLES = [pd.DataFrame, pl.LazyFrame, pa.table, lambda x: dd.from_pandas(pd.Data
 
 @pytest.mark.parametrize("training_table", TABLES)
 @pytest.mark.parametrize("table", TABLES)
-def test_train_is_matched_on_the_keys(monkeypatch, table, training_table):
-    monkeypatch.setattr(stream, "_LEAST_ROWS", 1)
+def test_train_is_matched_on_the_keys(summed_pieces, table, training_table):
     data = table({"id": list("cbbaa"), "y": [0, *Y, *Y], "p": [1, *P, *P]})
     past = {"id": list("zabababab"), "y": [None, *np.c_[TRAIN, 2 * TRAIN].ravel().tolist()]}
     result = score_frame(data, "y", "p", by="id", metrics="mase", train=training_table(past))
@@ -104,5 +102,5 @@ def test_a_level_lies_between_0_and_1(level):
 
 def test_what_is_lacking_is_named_as_the_caller_would_give_it():
     assert repr(Accumulator("mase").update([1], [2])) == "<Accumulator without y_train>"
-    with pytest.raises(N4mError, match="need train, a table"):
+    with pytest.raises(N4mError, match="mase needs train, a table"):
         score_frame(pd.DataFrame({"y": [1], "p": [2]}), "y", "p", metrics="mase")

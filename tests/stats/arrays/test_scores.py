@@ -117,7 +117,7 @@ def test_pickled_functions_of_the_first_release_open_before_any_import(module, n
 
 
 def test_pickles_of_the_first_release_open():
-    stored = json.loads((Path(__file__).parent / "data/pickles-0.1.json").read_text())
+    stored = json.loads((Path(__file__).parents[2] / "data/pickles-0.1.json").read_text())
     old = {name: pickle.loads(bytes.fromhex(text)) for name, text in stored.items()}
     expected = score(Y, P, metrics="mae,within_2fold")
     assert old["scores"] == old["scores of float64 vectors"] == expected

@@ -14,7 +14,7 @@ import pytest
 
 from n4m.stats._command import main
 
-FILES = Path(__file__).parents[1] / "data/files"
+FILES = Path(__file__).parents[2] / "data/files"
 COMMAND = [sys.executable, "-m", "n4m.stats"]
 COLUMNS = ["--true", "y", "--pred", "p"]
 

@@ -9,7 +9,7 @@ import pytest
 from . import readers
 
 FILES = sorted(
-    file for file in Path(__file__).parents[1].glob("data/files/*/*") if file.suffix != ".verdict"
+    file for file in Path(__file__).parents[2].glob("data/files/*/*") if file.suffix != ".verdict"
 )
 VERDICTS = {file: json.loads(file.with_suffix(".verdict").read_text("utf-8")) for file in FILES}
 SHARED = [file for file in FILES if not VERDICTS[file].get("command_only")]

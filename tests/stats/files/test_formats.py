@@ -19,7 +19,7 @@ import pytest
 
 from n4m.stats import score_frame
 
-FILES = Path(__file__).parents[1] / "data/files"
+FILES = Path(__file__).parents[2] / "data/files"
 CLEAN = pd.DataFrame(
     {"site": ["a", "Zürich"] * 2, "y": [1.5, 1234.5, -3, 0.1], "p": [1.25, 1200, -2.5, 0.1 + 0.2]}
 )

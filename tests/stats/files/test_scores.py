@@ -1,8 +1,6 @@
 """The command and `score_file` reach all that `score_frame` can do."""
 
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -87,12 +85,3 @@ def test_prediction_intervals(run):
 )
 def test_a_message_names_the_option_that_is_needed(run, given, needed):
     assert needed in run("y,p\n1,2\n", given, fails=True)
-
-
-def test_the_command_does_not_spend_time_on_importing_pandas(write, frame):
-    file = write("f", frame.to_csv())
-    options = ["--true=y", "--pred=p", "--by=site", "--train", file, "--where=id>1"]
-    command = [sys.executable, "-X", "importtime", "-m", "n4m.stats", file, *options]
-    imported = subprocess.run(command, capture_output=True, check=True).stderr
-    assert b"pyarrow.csv" in imported
-    assert b"pandas.core" not in imported

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 from n4m.stats import score, score_file, score_frame
-from n4m.stats._tables import stream
+from n4m.stats._engine import reducer
 
 
 def test_decimals_are_rounded_correctly(run):
@@ -17,15 +17,17 @@ def test_decimals_are_rounded_correctly(run):
     assert run(text)[0]["mae"] == score(y, p).mae
 
 
-def test_streaming_gives_the_rows_of_score_frame(run, monkeypatch):
+@pytest.mark.parametrize(("metrics", "streams"), [("rmse,q2,max_error,mape", True), ("all", False)])
+def test_streaming_gives_the_rows_of_score_frame(run, cut_text, summed_pieces, metrics, streams):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.random((40_000, 5)), columns=list("ypqwr"))
     frame["g"], frame.loc[::999, "q"] = rng.choice(list("abc"), len(frame)), np.nan
-    monkeypatch.setattr(stream, "_LEAST_ROWS", 1000)
-    options = ["--pred=q", "--by=g", "--weights=w", "--reference=r", "--metrics=all"]
-    named = {"by": "g", "weights": "w", "reference": "r", "metrics": "all", "nan_policy": "omit"}
+    cut_text(1000, 1 << 18)
+    options = ["--pred=q", "--by=g", "--weights=w", "--reference=r", f"--metrics={metrics}"]
+    named = {"by": "g", "weights": "w", "reference": "r", "metrics": metrics, "nan_policy": "omit"}
     expected = score_frame(frame, "y", ["p", "q"], **named).to_dict("records")
     assert run(frame.to_csv(), *options, "--omit-missing") == expected
+    assert (len(summed_pieces) > 5) == streams
     frame.loc[39_000, "w"] = -1
     assert "line 39002, column 'w' is negative" in run(
         frame.to_csv(), *options, "--omit-missing", fails=True
@@ -38,10 +40,10 @@ def test_a_line_past_the_limit_is_refused(run):
 
 def test_memory_does_not_grow_with_the_rows(write, cut_text, monkeypatch):
     cut_text(1000, 1 << 16)
-    monkeypatch.setattr(stream, "_LEAST_ROWS", 1000)
-    add, in_arrow, peaks = stream.TableStream.add, [], []
+    monkeypatch.setattr(reducer, "LEAST_VALUES", 1000)
+    add, in_arrow, peaks = reducer.Reducer.add, [], []
     monkeypatch.setattr(
-        stream.TableStream,
+        reducer.Reducer,
         "add",
         lambda *arguments: (in_arrow.append(pa.total_allocated_bytes()), add(*arguments)),
     )
@@ -65,17 +67,17 @@ def test_what_shows_late_in_a_file_counts_for_all_of_it(run, cut_text, rows):
 
 
 def test_a_long_label_is_held_and_printed_once(run, write, monkeypatch, tmp_path):
-    label, sizes, add = "x" * 20_000, [], stream.TableStream.add
+    label, sizes, add = "x" * 20_000, [], reducer.Reducer.add
 
-    def measured(self, table):
-        sizes.append(table["g"].cast(pa.string()).nbytes)
-        add(self, table)
+    def measured(self, chunk):
+        sizes.append(chunk.groups.keys[0].to_native().get_total_buffer_size())
+        add(self, chunk)
 
-    monkeypatch.setattr(stream.TableStream, "add", measured)
+    monkeypatch.setattr(reducer.Reducer, "add", measured)
     text = "g,y,p\n" + f"{label},1,2\n{label}y,1,3\n{label},3,4\n" * 20
     text += "".join(f"z{i},1,2\n" for i in range(50))
     rows = run(text, "--by=g", "--train", write("train", text))
     assert [(row["g"], row["mae"]) for row in rows[:2]] == [(label, 1), (f"{label}y", 2)]
     assert rows[0]["mase"] == 0.5
-    assert sum(sizes) < len(label)
+    assert max(sizes) < 2.1 * len(label)  # two labels, in 60 rows
     assert len(run(text, "--by=g", form="table")) < 3 * len(label)

@@ -11,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from n4m.stats import METRICS, N4mError, score, score_frame
+from n4m.stats import N4mError, score, score_frame
 
 KINDS = {
     "pandas": lambda data: pd.DataFrame(data).rename(index=lambda i: 100 - i),
@@ -43,12 +43,11 @@ def test_each_row_is_the_score_of_its_group(frame):
         given, "y", ["b", "a"], by=["site", "fold"], weights="w", reference="r", metrics="all"
     )
 
-    in_memory = [name for name, about in METRICS.items() if not about.streams]
-    expected, absent = [], in_memory if isinstance(given, dd.DataFrame) else []
+    expected = []
     for s, f, name in [(s, f, name) for s in ("007", "x", "y") for f in (2, 10) for name in "ba"]:
         y, p, w, r = (data[column][(site == s) & (fold == f)] for column in ("y", name, "w", "r"))
         scores = score(y, p, weights=w, reference=r, metrics="all")
-        fields = {field: x for field, x in scores._fields.items() if field not in absent}
+        fields = scores._fields
         expected.append({"site": s, "fold": f, "prediction": name, **fields})
     assert records(table) == expected
     assert list(records(table)[0]) == list(expected[0])
@@ -216,5 +215,6 @@ def test_by_may_name_levels_of_the_index():
 def test_a_name_that_polars_reads_as_a_pattern_is_refused_with_a_way_out(name):
     table = pa.table({"y": [1, 2], name: [2, 5]})
     with pytest.raises(N4mError, match="as a pattern"):
-        score_frame(pl.from_arrow(table), "y", name)
+        score_frame(pl.from_arrow(table).lazy(), "y", name)
+    assert score_frame(pl.from_arrow(table), "y", name)["mae"].to_list() == [2]
     assert score_frame(table, "y", name)["mae"].to_pylist() == [2]

@@ -11,7 +11,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from n4m.stats import N4mError, score_frame
-from n4m.stats._tables import partitions, stream
+from n4m.stats._engine import reducer
+from n4m.stats._tables.chunks import chunk_of
+from n4m.stats._tables.query import TableQuery
 
 RNG = np.random.default_rng(0)
 N = 3000
@@ -35,8 +37,7 @@ SOURCES = {
 
 
 @pytest.fixture(params=SOURCES)
-def source(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(stream, "_LEAST_ROWS", 100)
+def source(request, tmp_path, summed_pieces):
     pq.write_table(TABLE, tmp_path / "rows.parquet", row_group_size=500)
     return SOURCES[request.param](tmp_path / "rows.parquet")
 
@@ -51,13 +52,20 @@ def test_a_stream_gives_the_table_in_memory(source, options):
     assert result.collect().equals(pl.DataFrame(expected))
 
 
+def test_small_batches_are_summed_unless_a_metric_needs_all_rows(summed_pieces):
+    score_frame(TABLE.to_reader(70), "y", "q", by="site", metrics="all")
+    assert summed_pieces == []
+    score_frame(TABLE.to_reader(70), "y", "q", by="site")
+    assert summed_pieces == [70] * (N // 70) + [N % 70]
+
+
 def test_an_error_counts_rows_from_the_first_batch(source):
     with pytest.raises(N4mError, match="y_pred column 'p' is missing at row 2345;"):
         score_frame(source, "y", ["q", "p"], by="site")
 
 
 def test_batches_are_let_go(monkeypatch):
-    monkeypatch.setattr(stream, "_LEAST_ROWS", 10_000)
+    monkeypatch.setattr(reducer, "LEAST_VALUES", 10_000)
     held, before = [], pa.total_allocated_bytes()
 
     def batches():
@@ -93,9 +101,7 @@ KEYS = {
 @pytest.mark.parametrize("metrics", ["rmse,mase", "all"])
 @pytest.mark.parametrize("n_partitions", [1, 4, 36])
 @pytest.mark.parametrize("keys", KEYS.values(), ids=KEYS)
-def test_rows_of_many_groups_wait_and_change_no_bit(keys, n_partitions, metrics, monkeypatch):
-    monkeypatch.setattr(stream, "_LEAST_ROWS", 50)
-    monkeypatch.setattr(partitions, "_LEAST_ROWS", 50)
+def test_rows_of_many_groups_wait_and_change_no_bit(keys, n_partitions, metrics, summed_pieces):
     frame = TABLE.to_pandas().assign(g=keys)[["g", "y", "p", "q"]]
     options = {"by": "g", "metrics": metrics, "train": frame, "nan_policy": "omit"}
     expected = score_frame(frame, "y", ["p", "q"], **options)
@@ -103,21 +109,20 @@ def test_rows_of_many_groups_wait_and_change_no_bit(keys, n_partitions, metrics,
     assert streamed.to_pandas().equals(expected)
     lazy = dd.from_pandas(frame, n_partitions)
     table = score_frame(lazy, "y", ["p", "q"], **options)
-    assert "median_ae" not in table
-    assert table.equals(expected[table.columns])
+    assert table.equals(expected)
     with pytest.raises(N4mError, match="y_pred column 'p' is missing at row 2345;"):
         score_frame(lazy, "y", ["q", "p"], by="g")
 
 
-def test_a_partition_hands_on_rows_only_while_they_are_fewer_than_four_for_a_group():
-    query = stream.TableQuery.checked("y", "y", by="g")
+def test_a_partition_hands_on_rows_only_while_they_are_fewer_than_four_for_a_group(summed_pieces):
+    query = TableQuery.checked("y", "y", {"by": "g"})
     for rows_per_group, as_sums in (3, False), (4, True):
         rows = pd.DataFrame({"g": np.arange(12_000) // rows_per_group, "y": 1.0})
-        assert isinstance(partitions._of_partition(query, rows), stream.TableSums) == as_sums
+        reducer.Reducer(query.job, chunk_of(query, rows)).compact()
+        assert bool(summed_pieces) == as_sums
 
 
-def test_waiting_rows_of_unlike_types_keep_their_keys(monkeypatch):
-    monkeypatch.setattr(partitions, "_LEAST_ROWS", 1)
+def test_waiting_rows_of_unlike_types_keep_their_keys():
     parts = [pd.DataFrame({"g": keys, "y": 1.0}) for keys in ([2**53, 2**53 + 1], [0.5, np.nan])]
     lazy = dd.from_map(lambda i: parts[i], [0, 1], meta=parts[0], enforce_metadata=False)
     assert score_frame(lazy, "y", "y", by="g")["g"].tolist()[:3] == [0.5, 2**53, 2**53 + 1]

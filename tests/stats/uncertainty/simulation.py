@@ -90,7 +90,7 @@ def line_of(setting):
 
 
 if __name__ == "__main__":
-    manual = (Path(__file__).parents[2] / "docs/uncertainty.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/uncertainty.md").read_text()
     lacking = 0
     for each in SETTINGS:
         print(line := line_of(each), flush=True)

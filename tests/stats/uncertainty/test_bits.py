@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from n4m._shared.binding import (
-    COUNTS,
     METRICS,
     Groups,
     Options,
@@ -14,11 +13,12 @@ from n4m._shared.binding import (
     Rows,
     Training,
     bootstrap_rows,
+    is_count,
     score_rows,
 )
+from stats.uncertainty import reference
 from suite.builds import KERNELS, ROOT, using_kernel
 from suite.case import to_hex
-from uncertainty import reference
 
 STORED = json.loads((ROOT / "tests/data/uncertainty.json").read_text())
 stored = pytest.mark.parametrize("case", STORED, ids=lambda case: case["name"])
@@ -46,12 +46,15 @@ def in_core(case, threads=1):
         options_of(case),
         rows_of(case, list(np.array(case["y_pred"], float))),
         Resampling(
-            case["confidence_level"], case["n_resamples"], case["seed"], case.get("block", 0)
+            case["confidence_level"],
+            case["n_resamples"],
+            case["seed"],
+            case.get("block", 0),
+            (case["baseline"],) if "baseline" in case else (),
         ),
         lambda _: None,
         groups=Groups(codes["groups"], max(case["groups"]) + 1) if "groups" in case else None,
         clusters=codes.get("clusters"),
-        baseline=case.get("baseline"),
         threads=threads,
     )
 
@@ -60,7 +63,7 @@ def by_score(case, rows):
     at, columns = np.array(rows).T
     drawn = rows_of(case, [np.array(case["y_pred"], float)[columns, at]], at)
     fields = score_rows(options_of(case), drawn)
-    return {name: values.item() for name, values in fields.items() if name not in COUNTS}
+    return {name: values.item() for name, values in fields.items() if not is_count(name)}
 
 
 def bits(fields, names):

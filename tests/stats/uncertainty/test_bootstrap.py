@@ -16,7 +16,7 @@ from scipy import stats
 
 from n4m._shared.binding import Options, Resampling, Rows, bootstrap_rows
 from n4m.stats import Interval, IntervalWarning, N4mError, bootstrap, compare, score
-from uncertainty import simulation
+from stats.uncertainty import simulation
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -240,7 +240,7 @@ def test_a_row_that_does_not_count_is_never_drawn():
 def test_columns_are_resampled_alike_and_keep_their_labels():
     candidates = pd.DataFrame({"a": A, "b": np.r_[np.nan, B[1:]]})
     both = bootstrap(Y[:, None], candidates, nan_policy="omit", **FEW)
-    alone = bootstrap(Y, A, **FEW).r2, bootstrap(Y[1:], B[1:], **FEW).r2
+    alone = bootstrap(Y[1:], A[1:], **FEW).r2, bootstrap(Y[1:], B[1:], **FEW).r2
     assert tuple(zip(*both.r2, strict=True)) == alone
     assert both.to_frame().r2_low.to_dict() == {"a": alone[0].low, "b": alone[1].low}
 
@@ -275,7 +275,7 @@ def test_the_result_prints_and_pickles():
         ({"block": 5, "cluster": SUBJECTS}, "block cannot be combined with clusters"),
         ({"cluster": SUBJECTS[1:]}, "cluster has 59 labels for 60 rows"),
         ({"cluster": "subject"}, "cluster must have a label for each row"),
-        ({"cluster": [[i] for i in range(60)]}, "cluster has labels that cannot be hashed"),
+        ({"cluster": [[i] for i in range(60)]}, "cluster has keys that cannot be hashed"),
         ({"cluster": pd.Series(SUBJECTS)[::-1]}, "y_true and cluster have different indexes"),
         ({"weights": [0] * 60}, "weights are all zero"),
         ({"weights": [1, -1] * 30}, "weights is negative at row 1;"),
@@ -312,9 +312,8 @@ def test_progress_rises_to_the_end_on_the_calling_thread():
     bootstrap_rows(
         Options.checked("mae"),
         rows,
-        Resampling(0.95, 19999, 0, 0),
+        Resampling(0.95, 19999, 0, 0, baselines=(0,)),
         lambda fraction: heard.append((fraction, threading.get_ident())),
-        baseline=0,
     )
     fractions, threads = zip(*heard, strict=True)
     assert set(threads) == {threading.get_ident()}

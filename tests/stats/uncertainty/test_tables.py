@@ -127,7 +127,7 @@ def test_a_terminal_shows_progress_and_a_pipe_does_not(monkeypatch):
     for is_terminal in (False, True):
         monkeypatch.setattr("sys.stderr", screen := io.StringIO())
         screen.isatty = is_terminal.__bool__
-        models(n_resamples=19999)
+        models(n_resamples=19999, threads=1)
         assert (screen.getvalue().count("resampling") > 2) == is_terminal
 
 
