@@ -5,8 +5,9 @@ new_accumulator <- function(bytes, columns = NULL) {
   structure(list(bytes = bytes, columns = columns), class = "n4m_accumulator")
 }
 
-accumulator <- function(metrics = c("rmse", "mae", "r2"), k = NULL, season = 1, na.rm = FALSE) {
-  new_accumulator(core("create", options_of(metrics, k, season, na.rm)))
+accumulator <- function(metrics = NULL, k = NULL, season = NULL, na.rm = FALSE) {
+  request <- list(metrics = joined(metrics), k = k, season = season, na.rm = na.rm)
+  new_accumulator(core("create", request))
 }
 
 to_bytes <- function(x) {
@@ -25,11 +26,10 @@ from_bytes <- function(bytes) {
 update.n4m_accumulator <- function(object, y_true, y_pred, weights = NULL, reference = NULL,
                                    y_train = NULL, threads = NULL, ...) {
   check_no_more(...)
-  arrays <- arrays_of(
-    list(y_true = y_true, y_pred = y_pred),
-    list(weights = weights, reference = reference, y_train = y_train)
-  )
-  request <- c(arrays, list(bytes = to_bytes(object), threads = thread_limit(threads)))
+  arrays <- arrays_of(list(
+    y_true = y_true, y_pred = y_pred, weights = weights, reference = reference, y_train = y_train
+  ))
+  request <- c(arrays, list(bytes = to_bytes(object), threads = threads))
   new_accumulator(core("update", request), common_names(object$columns, names_of_columns(arrays)))
 }
 
@@ -43,7 +43,7 @@ result <- function(x) {
   request <- list(bytes = to_bytes(x))
   fields <- core("result", request)
   n_columns <- core("columns", request)
-  n_groups <- length(fields[["n"]]) / n_columns # a C program can store groups
+  n_groups <- nrow(fields) / n_columns # a C program can store groups
   keys <- list(
     group = if (n_groups > 1) rep(seq_len(n_groups), each = n_columns),
     column = rep(column_key(x$columns, n_columns), n_groups)

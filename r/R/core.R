@@ -12,51 +12,38 @@ refuse <- function(..., argument = "", kind = "other", row = NA_real_, column = 
 quoted <- function(x) toString(encodeString(x, quote = '"'))
 in_full <- function(x) format(x, scientific = FALSE)
 
-# Runs a task of src/tasks.c. `request$subjects` has, for some of the core's arrays, what a message
-# should call it, or call each of its columns.
-core <- function(task, request = list()) {
-  value <- .Call(c_run, task, request)
-  if (!inherits(value, "failure")) {
-    return(value)
-  }
-  refuse(
-    reworded(value, request$subjects[[value$argument]]),
-    argument = value$argument, kind = value$kind, row = value$row, column = value$column,
-    status = value$status
-  )
-}
+# Runs a task of src/tasks.c. The request is a list with any of these, where NULL means absent:
+#   arrays     under the core's names: a double vector or matrix, or a list of double columns
+#   codes      integers from 0, for rows (groups, cluster) or columns (targets, baselines)
+#   options    as the user gave them, but for the metrics, which are one string
+#   spellings  our words for those of the core's messages
+#   subjects   what an error calls an array, or each of its columns
+core <- function(task, request = list()) .Call(c_run, task, request)
 
-OMITTING <- "na.rm = TRUE leaves such rows out"
-
-reworded <- function(failure, subjects) {
-  subject <- if (is.null(subjects)) failure$argument else subjects
-  if (failure$kind == "needs_argument") {
-    return(sub(failure$argument, subject, failure$message, fixed = TRUE))
-  }
-  if (is.na(failure$row)) {
-    return(sub("differ in nan_policy", "differ in na.rm", failure$message, fixed = TRUE))
-  }
+# src/job.c calls this with a failure. One without a message is from its own checks.
+report <- function(failure, subjects) {
+  subject <- subjects[[failure$argument]]
   place <- paste("row", in_full(failure$row))
-  if (length(subject) > 1) {
+  if (length(subject) > 1 && !is.na(failure$column)) {
     subject <- subject[[failure$column]]
   } else if (!is.na(failure$column)) {
     place <- paste0(place, ", column ", in_full(failure$column))
   }
-  can_omit <- failure$kind == "missing" && grepl("nan_policy", failure$advice, fixed = TRUE)
-  advice <- if (can_omit) OMITTING else failure$advice
-  paste0(subject, " ", failure$problem, " at ", place, "; ", advice)
+  if (length(subject) != 1) subject <- failure$argument
+  if (!nzchar(failure$message)) refuse(subject, " ", failure$problem, argument = subject)
+  if (!is.na(failure$row)) {
+    failure$message <- paste0(subject, " ", failure$problem, " at ", place, "; ", failure$advice)
+  }
+  refuse(
+    failure$message,
+    argument = failure$argument, kind = failure$kind, row = failure$row, column = failure$column,
+    status = failure$status
+  )
 }
 
-COUNTS <- c("n", "n_omitted", "n_ratio", "n_units", "n_undefined")
-
-# The fields of a result, after the columns that say what each row is about. As with length(),
-# counts are integers where they fit.
+# The fields of a result, after the columns that say what each row is about.
 table_of <- function(keys, fields) {
-  is_count <- names(fields) %in% COUNTS
-  fields[is_count] <- lapply(fields[is_count], function(count) {
-    if (max(count) <= .Machine$integer.max) as.integer(count) else count
-  })
-  columns <- c(Filter(Negate(is.null), keys), fields)
+  columns <- c(keys[lengths(keys) > 0], fields)
   if (twice <- anyDuplicated(names(columns))) {
     refuse(
       "the result would have two columns ", quoted(names(columns)[twice]), "; rename yours",

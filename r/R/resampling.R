@@ -1,79 +1,68 @@
 # Intervals for scores, and comparisons of predictions.
 
-bootstrap <- function(y_true, y_pred, metrics = c("rmse", "mae", "r2"), cluster = NULL,
-                      block = NULL, confidence_level = 0.95, n_resamples = 9999, seed = 0,
-                      weights = NULL, reference = NULL, k = NULL, y_train = NULL, season = 1,
-                      na.rm = FALSE, threads = NULL) {
-  arrays <- arrays_of(
-    list(y_true = y_true, y_pred = y_pred),
-    list(weights = weights, reference = reference, y_train = y_train)
-  )
-  request <- c(arrays, options_of(metrics, k, season, na.rm, threads))
-  fields <- resample(request, cluster, block, confidence_level, n_resamples, seed)
-  warn_of_notes(fields)
-  by_metric(fields, column_key(names_of_columns(arrays), arrays$n_columns), arrays$n_columns, c(
-    estimate = "", low = "_low", high = "_high", standard_error = "_se", n_undefined = "_undefined"
+bootstrap <- function(y_true, y_pred, metrics = NULL, cluster = NULL, block = NULL,
+                      confidence_level = NULL, n_resamples = NULL, seed = NULL, weights = NULL,
+                      reference = NULL, k = NULL, y_train = NULL, season = NULL, na.rm = FALSE,
+                      threads = NULL) {
+  arrays <- arrays_of(list(
+    y_true = y_true, y_pred = y_pred, weights = weights, reference = reference, y_train = y_train
+  ))
+  resampled <- resample(cluster = cluster, c(arrays, list(
+    metrics = joined(metrics), k = k, season = season, na.rm = na.rm, threads = threads,
+    confidence_level = confidence_level, block = block, n_resamples = n_resamples, seed = seed
+  )))
+  by_metric(resampled, names_of_columns(arrays), TRUE, c(
+    estimate = "estimate", low = "low", high = "high", standard_error = "se",
+    n_undefined = "undefined"
   ))
 }
 
 compare <- function(y_true, pred_a, pred_b, metric = "rmse", cluster = NULL, block = NULL,
-                    confidence_level = 0.95, n_resamples = 9999, seed = 0, weights = NULL,
-                    reference = NULL, k = NULL, y_train = NULL, season = 1, na.rm = FALSE,
+                    confidence_level = NULL, n_resamples = NULL, seed = NULL, weights = NULL,
+                    reference = NULL, k = NULL, y_train = NULL, season = NULL, na.rm = FALSE,
                     threads = NULL) {
-  arrays <- arrays_of(
-    list(y_true = y_true, pred_a = pred_a, pred_b = pred_b),
-    list(weights = weights, reference = reference, y_train = y_train)
-  )
-  if (arrays$n_columns > 1) {
+  arrays <- arrays_of(required = 3, list(
+    y_true = y_true, pred_a = pred_a, pred_b = pred_b, weights = weights, reference = reference,
+    y_train = y_train
+  ))
+  if (any(vapply(arrays, function(x) is.list(x) || NCOL(x) > 1, NA))) {
     refuse("compare() takes vectors; score_frame() compares several predictions with a baseline")
   }
   check_labels(arrays$pred_b, arrays$pred_a, "pred_b", "pred_a")
-  arrays$y_pred <- cbind(as.vector(arrays$pred_a), as.vector(arrays$pred_b))
-  arrays$n_columns <- 2
-  arrays$subjects <- list(y_pred = c("pred_a", "pred_b"))
-  request <- c(arrays, options_of(metric, k, season, na.rm, threads), baseline = 2)
-  fields <- lapply(resample(request, cluster, block, confidence_level, n_resamples, seed), `[`, 1)
-  warn_of_notes(fields[endsWith(names(fields), "_diff_note")])
-  by_metric(fields, NULL, 1, c(
-    difference = "_diff", low = "_diff_low", high = "_diff_high", p_value = "_p",
-    n_undefined = "_diff_undefined"
+  resampled <- resample(cluster = cluster, c(arrays, list(
+    y_pred = arrays[2:3], subjects = list(y_pred = names(arrays)[2:3]),
+    targets = c(0L, 0L), n_targets = 1, baselines = 1L,
+    metrics = joined(metric), k = k, season = season, na.rm = na.rm, threads = threads,
+    confidence_level = confidence_level, block = block, n_resamples = n_resamples, seed = seed
+  )))
+  resampled$fields <- lapply(resampled$fields, `[`, 1)
+  by_metric(resampled, NULL, resampled$estimate != resampled$metric, c(
+    difference = "estimate", low = "low", high = "high", p_value = "p", n_undefined = "undefined"
   ))
 }
 
-resample <- function(request, cluster, block, confidence_level, n_resamples, seed) {
-  core("bootstrap", c(if (is.null(cluster)) request else with_clusters(request, cluster), list(
-    block = if (!is.null(block)) whole_number(block, "block", least = 1),
-    confidence_level = level_of(confidence_level, "confidence_level"),
-    n_resamples = whole_number(n_resamples, "n_resamples", least = 2),
-    seed = whole_number(seed, "seed")
-  )))
+# The `fields` of a bootstrap, with the `role`, `metric`, `estimate` and `place` of each.
+resample <- function(request, cluster) {
+  if (!is.null(cluster)) {
+    labels <- labels_of(cluster, "cluster", "cluster")
+    check_labels(cluster, request$y_true, "cluster", "y_true")
+    request$cluster <- replace(match(labels, labels), is.na(labels), NA)
+  }
+  core("bootstrap", request)
 }
 
-with_clusters <- function(request, cluster) {
-  labels <- labels_of(cluster, "cluster", "cluster")
-  check_shape(labels, request$y_true, 1, "cluster")
-  check_labels(cluster, request$y_true, "cluster", "y_true")
-  if (anyNA(labels)) {
-    if (request$nan_policy == 0) {
-      row <- as.double(which.max(is.na(labels)))
-      refuse(
-        "cluster is missing at row ", in_full(row), "; ", OMITTING,
-        argument = "cluster", kind = "missing", row = row
-      )
-    }
-    # A row without a label counts as one without a truth. An infinity is still refused.
-    request$y_true[is.na(labels) & is.finite(request$y_true)] <- NA
-  }
-  c(request, list(clusters = match(labels, labels)))
+# The `chosen` fields that have a role, each under the name of the estimate that it tells about.
+with_role <- function(resampled, role, chosen = TRUE) {
+  chosen <- chosen & resampled$role == role
+  structure(.subset(resampled$fields, chosen), names = resampled$estimate[chosen])
 }
 
 caution <- function(...) warning(warningCondition(paste0(...), class = "n4m_warning"))
 
 # One warning for each reason why intervals are NaN or may be too narrow.
-warn_of_notes <- function(fields) {
-  notes <- fields[endsWith(names(fields), "_note")]
+warn_of_notes <- function(notes) {
   for (note in setdiff(unlist(notes, use.names = FALSE), 0)) {
-    subjects <- sub("_note$", "", names(Filter(function(x) note %in% x, notes)))
+    subjects <- names(Filter(function(x) note %in% x, notes))
     found <- Reduce(`|`, lapply(notes, `==`, note))
     caution(
       if (length(found) > 1) sprintf("for %d of %d results, ", sum(found), length(found)),
@@ -82,32 +71,29 @@ warn_of_notes <- function(fields) {
   }
 }
 
-metrics_in <- function(fields) {
-  sub("_se$", "", grep("(?<!_diff)_se$", names(fields), value = TRUE, perl = TRUE))
-}
-
 # The fields that score_frame() shows. It warns of what it has no column for.
-beside_scores <- function(fields) {
-  warn_of_notes(lapply(fields, `[`, fields[["n"]] > 0))
-  metrics <- metrics_in(fields)
-  for (metric in metrics) {
-    has_interval <- !is.na(fields[[paste0(metric, "_low")]])
-    if (most <- max(0, fields[[paste0(metric, "_undefined")]][has_interval])) {
+beside_scores <- function(resampled) {
+  warn_of_notes(lapply(with_role(resampled, "note"), `[`, resampled$fields[["n"]] > 0))
+  low <- with_role(resampled, "low")
+  undefined <- with_role(resampled, "undefined", resampled$estimate == resampled$metric)
+  for (metric in names(undefined)) {
+    if (most <- max(0, undefined[[metric]][!is.na(low[[metric]])])) {
       caution("up to ", in_full(most), " resamples have no ", metric, "; its interval omits them")
     }
   }
-  endings <- c("", "_low", "_high", "_diff", "_diff_low", "_diff_high", "_p")
-  shown <- c("n", "n_omitted", t(outer(metrics, endings, paste0)), "n_ratio")
-  fields[intersect(shown, names(fields))]
+  .subset(resampled$fields, order(resampled$place, na.last = NA))
 }
 
-# A row for each column and metric. `endings` says which of a metric's fields to show, and as what.
-by_metric <- function(fields, column, n_columns, endings) {
-  metrics <- metrics_in(fields)
-  values <- lapply(endings, function(ending) c(do.call(rbind, fields[paste0(metrics, ending)])))
-  counts <- fields[intersect(names(fields), COUNTS)]
+# A row for each column and metric. `roles` says which of the `chosen` fields to show, and as what.
+by_metric <- function(resampled, column_names, chosen, roles) {
+  warn_of_notes(with_role(resampled, "note", chosen))
+  metrics <- resampled$metric[chosen & resampled$role == "estimate"]
+  values <- lapply(roles, function(role) c(do.call(rbind, with_role(resampled, role, chosen))))
+  counts <- .subset(resampled$fields, resampled$role == "count")
+  n_columns <- length(counts[["n"]])
+  column <- rep(column_key(column_names, n_columns), each = length(metrics))
   table_of(
-    list(column = rep(column, each = length(metrics)), metric = rep(metrics, n_columns)),
+    list(column = column, metric = rep(metrics, n_columns)),
     c(values, lapply(counts, rep, each = length(metrics)))
   )
 }

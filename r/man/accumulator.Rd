@@ -14,7 +14,7 @@ It is an ordinary R value: \code{update} and \code{merge} return a new one, whic
 It can be saved with \code{\link{saveRDS}} or returned from a parallel worker.
 }
 \usage{
-accumulator(metrics = c("rmse", "mae", "r2"), k = NULL, season = 1, na.rm = FALSE)
+accumulator(metrics = NULL, k = NULL, season = NULL, na.rm = FALSE)
 
 \method{update}{n4m_accumulator}(object, y_true, y_pred, weights = NULL, reference = NULL,
        y_train = NULL, threads = NULL, ...)

@@ -7,20 +7,22 @@ Says how much a score would vary with other rows, for a model that stays as it w
 interval is the bias-corrected and accelerated bootstrap (BCa), widened for few rows.
 }
 \usage{
-bootstrap(y_true, y_pred, metrics = c("rmse", "mae", "r2"), cluster = NULL,
-          block = NULL, confidence_level = 0.95, n_resamples = 9999, seed = 0,
-          weights = NULL, reference = NULL, k = NULL, y_train = NULL, season = 1,
+bootstrap(y_true, y_pred, metrics = NULL, cluster = NULL,
+          block = NULL, confidence_level = NULL, n_resamples = NULL, seed = NULL,
+          weights = NULL, reference = NULL, k = NULL, y_train = NULL, season = NULL,
           na.rm = FALSE, threads = NULL)
 }
 \arguments{
 \item{y_true, y_pred, metrics}{As for \code{\link{score}}.}
 \item{cluster}{A label for each row, such as its subject. Rows with one label are drawn together.
-  Without it, rows that resemble each other give an interval that is too narrow.}
+  Without it, rows that resemble each other give an interval that is too narrow. A row whose
+  label is \code{NA} counts as missing.}
 \item{block}{For a time series, the number of consecutive rows that are drawn together.}
-\item{confidence_level}{A number between 0 and 1.}
-\item{n_resamples}{How many resamples to draw.}
-\item{seed}{A whole number. The same rows, in the same order, with the same seed give the same result
-  on any machine and in Python. R's own random numbers are neither used nor changed.}
+\item{confidence_level}{A number between 0 and 1; 0.95 by default.}
+\item{n_resamples}{How many resamples to draw; 9,999 by default.}
+\item{seed}{A whole number; 0 by default. The same rows, in the same order, with the same seed give
+  the same result on any machine and in Python. R's own random numbers are
+  neither used nor changed.}
 \item{weights, reference, k, y_train, season, na.rm, threads}{As for \code{\link{score}}.}
 }
 \value{

@@ -10,8 +10,8 @@ the interval instead.
 }
 \usage{
 compare(y_true, pred_a, pred_b, metric = "rmse", cluster = NULL, block = NULL,
-        confidence_level = 0.95, n_resamples = 9999, seed = 0, weights = NULL,
-        reference = NULL, k = NULL, y_train = NULL, season = 1, na.rm = FALSE,
+        confidence_level = NULL, n_resamples = NULL, seed = NULL, weights = NULL,
+        reference = NULL, k = NULL, y_train = NULL, season = NULL, na.rm = FALSE,
         threads = NULL)
 }
 \arguments{

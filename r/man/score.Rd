@@ -13,8 +13,8 @@ intervals, \code{\link{compare}} for a test between two models, and \code{\link{
 data that comes in pieces.
 }
 \usage{
-score(y_true, y_pred, metrics = c("rmse", "mae", "r2"), weights = NULL,
-      reference = NULL, k = NULL, y_train = NULL, season = 1, na.rm = FALSE,
+score(y_true, y_pred, metrics = NULL, weights = NULL,
+      reference = NULL, k = NULL, y_train = NULL, season = NULL, na.rm = FALSE,
       threads = NULL)
 }
 \arguments{
@@ -23,16 +23,17 @@ score(y_true, y_pred, metrics = c("rmse", "mae", "r2"), weights = NULL,
   paired with every column of the other.}
 \item{metrics}{Names from \code{\link{metric_table}}, such as \code{"bias"} or
   \code{"pinball(0.9)"}. \code{"all"} stands for every metric without brackets that the other
-  arguments allow.}
+  arguments allow. The default is \code{c("rmse", "mae", "r2")}.}
 \item{weights}{A weight for each row, finite and not negative. A row of weight 0 does not count.}
 \item{reference}{The prediction that \code{"q2"} compares with: a value for each row, or one number,
   such as the mean of the training data.}
 \item{k}{The number of fitted parameters, the intercept included, for metrics such as \code{"aic"}.}
 \item{y_train}{The series that the model was trained on, in the order of time, for \code{"mase"} and
   \code{"rmsse"}.}
-\item{season}{How many steps back the naive forecast of those two metrics looks.}
+\item{season}{How many steps back the naive forecast of those two metrics looks; 1 by default.}
 \item{na.rm}{If \code{TRUE}, a row with an \code{NA} or \code{NaN} is left out and counted. If
-  \code{FALSE}, it is an error that names the row. An infinity is always an error.}
+  \code{FALSE}, it is an error that names the row. An infinity is always an error. If
+  \code{y_true} is a single column, a row that one prediction lacks is left out for all of them.}
 \item{threads}{The most threads to use. By default, long inputs use every core. No result depends on
   it.}
 }

@@ -3,10 +3,10 @@
 \title{Score the columns of a data frame, by group}
 \description{Scores one or more predictions in each group of a data frame.}
 \usage{
-score_frame(data, y_true, y_pred, by = NULL, metrics = c("rmse", "mae", "r2"),
-            weights = NULL, reference = NULL, k = NULL, train = NULL, season = 1,
+score_frame(data, y_true, y_pred, by = NULL, metrics = NULL,
+            weights = NULL, reference = NULL, k = NULL, train = NULL, season = NULL,
             na.rm = FALSE, confidence_level = NULL, cluster = NULL, block = NULL,
-            baseline = NULL, n_resamples = 9999, seed = 0, threads = NULL)
+            baseline = NULL, n_resamples = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A data frame. The groups of a tibble from dplyr's \code{group_by} come before \code{by}.}
@@ -22,7 +22,7 @@ score_frame(data, y_true, y_pred, by = NULL, metrics = c("rmse", "mae", "r2"),
   \code{cluster}, \code{block} or \code{baseline} adds them too, at 0.95 by default.}
 \item{cluster}{The name of a column that labels the rows that are drawn together.}
 \item{baseline}{The name of the prediction that the others are compared with, as by
-  \code{\link{compare}}. There must be one \code{y_true}.}
+  \code{\link{compare}}. With several truths, name one of \code{y_pred} for each.}
 \item{block, n_resamples, seed}{As for \code{\link{bootstrap}}. Each group is resampled by itself.}
 \item{metrics, k, season, threads}{As for \code{\link{score}}.}
 }
@@ -34,7 +34,7 @@ levels. A level without rows is not shown, and the rows whose key is \code{NA} a
 
 With intervals, \code{rmse} is followed by \code{rmse_low} and \code{rmse_high}, and so is each
 metric. A baseline adds \code{rmse_diff}, \code{rmse_diff_low}, \code{rmse_diff_high} and
-\code{rmse_p}, which has Holm's correction across the predictions of a group.
+\code{rmse_p}, which has Holm's correction across the predictions of one truth in a group.
 }
 \examples{
 flowers <- iris

@@ -5,38 +5,34 @@
 
 #include <Rinternals.h>
 #include <n4m/n4m.h>
+#include <stdbool.h>
 
 typedef struct job {
-    n4m_status_t (*task)(struct job *);
-    SEXP request; /* a named list, which the R code has checked */
-    SEXP value;   /* a task sets it last, as it is not protected */
+    SEXP (*task)(struct job *);
+    SEXP request; /* a named list; R/core.R says what it may hold */
+    bool is_interrupted;
     n4m_context_t *ctx;
     n4m_stats_config_t *config;
     n4m_stats_accumulator_t *accumulator, *other;
     n4m_stats_result_t *result;
 } job;
 
-/* Returns the task's value, or a list of class "failure" with the core's error. */
-SEXP run_job(n4m_status_t (*task)(job *), SEXP request);
+SEXP run_job(SEXP (*task)(job *), SEXP request);
 
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const n4m_status_t status_ = (call);                                                       \
-        if (status_ != N4M_OK) return status_;                                                     \
-    } while (0)
+/* Unless the status is N4M_OK, raises the core's error, or lets an interrupt go on. */
+void check(const job *j, n4m_status_t status);
 
-/* Parts of the request. One that it lacks is R's NULL, 0 or NULL. */
+/* The same for an option that the core's error does not name as its argument. */
+void check_option(const job *j, n4m_status_t status, const char *name);
+
+/* Raises the error "ARGUMENT PROBLEM". The column counts from 0, and is -1 for none. */
+void refuse(const job *j, const char *argument, int64_t column, const char *problem, ...);
+
+/* request.c checks and reads the parts of a request. One that it lacks is NULL, or the default. */
 SEXP part(const job *j, const char *name);
-double number(const job *j, const char *name);
-const int32_t *codes(const job *j, const char *name);
+int64_t whole_number(const job *j, const char *name, int64_t least, int bits, int64_t otherwise);
+const n4m_stats_config_t *config_of(job *j);
 n4m_stats_input_t input_of(const job *j);
-n4m_status_t make_config(job *j);
-
-/* A result as a named list of double vectors. */
-SEXP fields_of(const n4m_stats_result_t *result);
-
-/* The tasks of resampling.c. */
-n4m_status_t bootstrap(job *j);
-n4m_status_t note(job *j);
+n4m_stats_resampling_t resampling_of(const job *j, const n4m_stats_input_t *input);
 
 #endif

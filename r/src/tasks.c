@@ -1,20 +1,80 @@
 /* What R can ask of the core. An accumulator comes and goes as its bytes. */
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
+#include <limits.h>
 #include <string.h>
 
 #include "job.h"
 
-static n4m_status_t score(job *j) {
-    const n4m_stats_input_t input = input_of(j);
-    TRY(make_config(j));
-    TRY(n4m_stats_score(j->ctx, j->config, &input, &j->result));
-    j->value = fields_of(j->result);
-    return N4M_OK;
+static int32_t fields_in(const n4m_stats_result_t *result) {
+    int32_t count = 0;
+    while (n4m_stats_result_about(result, count)) count++;
+    return count;
 }
 
+/* As with length(), counts are integers where they fit. */
+static SEXP column_of(const n4m_stats_field_t *field, const double *values, R_xlen_t size) {
+    bool is_integer = strcmp(field->role, "count") == 0 || strcmp(field->role, "undefined") == 0;
+    for (R_xlen_t i = 0; i < size && is_integer; i++) is_integer = values[i] <= INT_MAX;
+    SEXP column = Rf_allocVector(is_integer ? INTSXP : REALSXP, size);
+    if (!is_integer) memcpy(REAL(column), values, (size_t)size * sizeof *values);
+    for (R_xlen_t i = 0; i < size && is_integer; i++) INTEGER(column)[i] = (int)values[i];
+    return column;
+}
+
+static SEXP data_frame_of(const n4m_stats_result_t *result) {
+    const R_xlen_t size = (R_xlen_t)n4m_stats_result_size(result);
+    if (size > INT_MAX) Rf_error("the result has more rows than a data frame can hold");
+    const int32_t count = fields_in(result);
+    const double *values = n4m_stats_result_values(result, "n");
+    SEXP table = PROTECT(Rf_allocVector(VECSXP, count));
+    SEXP names = PROTECT(Rf_allocVector(STRSXP, count));
+    for (int32_t i = 0; i < count; i++) {
+        const n4m_stats_field_t *field = n4m_stats_result_about(result, i);
+        SET_STRING_ELT(names, i, Rf_mkChar(field->name));
+        SET_VECTOR_ELT(table, i, column_of(field, values + i * size, size));
+    }
+    SEXP rows = PROTECT(Rf_allocVector(INTSXP, 2)); /* R's short form of the row names 1:size */
+    INTEGER(rows)[0] = NA_INTEGER;
+    INTEGER(rows)[1] = -(int)size;
+    Rf_setAttrib(table, R_NamesSymbol, names);
+    Rf_setAttrib(table, R_ClassSymbol, PROTECT(Rf_mkString("data.frame")));
+    Rf_setAttrib(table, R_RowNamesSymbol, rows);
+    UNPROTECT(4);
+    return table;
+}
+
+static SEXP score(job *j) {
+    const n4m_stats_input_t input = input_of(j);
+    check(j, n4m_stats_score(j->ctx, config_of(j), &input, &j->result));
+    return data_frame_of(j->result);
+}
+
+/* The table of all fields, and what the core says about each. */
+static SEXP bootstrap(job *j) {
+    const n4m_stats_input_t input = input_of(j);
+    const n4m_stats_resampling_t resampling = resampling_of(j, &input);
+    check(j, n4m_stats_bootstrap(j->ctx, config_of(j), &input, &resampling, &j->result));
+    const int32_t count = fields_in(j->result);
+    const char *names[] = {"role", "metric", "estimate", "place", "fields", ""};
+    SEXP value = PROTECT(Rf_mkNamed(VECSXP, names));
+    for (int t = 0; t < 4; t++)
+        SET_VECTOR_ELT(value, t, Rf_allocVector(t < 3 ? STRSXP : INTSXP, count));
+    for (int32_t i = 0; i < count; i++) {
+        const n4m_stats_field_t *field = n4m_stats_result_about(j->result, i);
+        const char *texts[] = {field->role, field->metric, field->estimate};
+        for (int t = 0; t < 3; t++) SET_STRING_ELT(VECTOR_ELT(value, t), i, Rf_mkChar(texts[t]));
+        INTEGER(VECTOR_ELT(value, 3))[i] = field->place < 0 ? NA_INTEGER : field->place;
+    }
+    SET_VECTOR_ELT(value, 4, data_frame_of(j->result));
+    UNPROTECT(1);
+    return value;
+}
+
+static SEXP note(job *j) { return Rf_mkString(n4m_stats_note_text(Rf_asInteger(part(j, "note")))); }
+
 /* A matrix of text, with a column for each metric. */
-static n4m_status_t metrics(job *j) {
+static SEXP metrics(job *j) {
     static const char *const better[] = {"lower", "higher", "near 0", "near 1"};
     enum { TEXTS = 7 };
     int32_t count = 0;
@@ -32,59 +92,57 @@ static n4m_status_t metrics(job *j) {
         for (int t = 0; t < TEXTS; t++) SET_STRING_ELT(table, TEXTS * i + t, Rf_mkChar(texts[t]));
     }
     UNPROTECT(1);
-    j->value = table;
-    return N4M_OK;
+    return table;
 }
 
-static n4m_status_t load(job *j, const char *name, n4m_stats_accumulator_t **out) {
+static void load(job *j, const char *name, n4m_stats_accumulator_t **out) {
     SEXP bytes = part(j, name);
-    return n4m_stats_accumulator_from_bytes(j->ctx, RAW_RO(bytes), (size_t)XLENGTH(bytes), out);
+    check(j, n4m_stats_accumulator_from_bytes(j->ctx, RAW_RO(bytes), (size_t)XLENGTH(bytes), out));
 }
 
-static n4m_status_t store(job *j) {
+static SEXP stored(job *j) {
     size_t size;
-    TRY(n4m_stats_accumulator_to_bytes(j->ctx, j->accumulator, NULL, 0, &size));
-    j->value = Rf_allocVector(RAWSXP, (R_xlen_t)size);
-    return n4m_stats_accumulator_to_bytes(j->ctx, j->accumulator, RAW(j->value), size, &size);
+    check(j, n4m_stats_accumulator_to_bytes(j->ctx, j->accumulator, NULL, 0, &size));
+    SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
+    check(j, n4m_stats_accumulator_to_bytes(j->ctx, j->accumulator, RAW(bytes), size, &size));
+    UNPROTECT(1);
+    return bytes;
 }
 
-static n4m_status_t create(job *j) {
-    TRY(make_config(j));
-    TRY(n4m_stats_accumulator_create(j->ctx, j->config, &j->accumulator));
-    return store(j);
+static SEXP create(job *j) {
+    check(j, n4m_stats_accumulator_create(j->ctx, config_of(j), &j->accumulator));
+    return stored(j);
 }
 
-static n4m_status_t columns(job *j) {
-    TRY(load(j, "bytes", &j->accumulator));
-    j->value = Rf_ScalarReal((double)n4m_stats_accumulator_columns(j->accumulator));
-    return N4M_OK;
+static SEXP columns(job *j) {
+    load(j, "bytes", &j->accumulator);
+    return Rf_ScalarReal((double)n4m_stats_accumulator_columns(j->accumulator));
 }
 
-static n4m_status_t update(job *j) {
+static SEXP update(job *j) {
     const n4m_stats_input_t input = input_of(j);
-    TRY(load(j, "bytes", &j->accumulator));
-    TRY(n4m_stats_accumulator_update(j->ctx, j->accumulator, &input));
-    return store(j);
+    load(j, "bytes", &j->accumulator);
+    check(j, n4m_stats_accumulator_update(j->ctx, j->accumulator, &input));
+    return stored(j);
 }
 
-static n4m_status_t merge(job *j) {
-    TRY(load(j, "bytes", &j->accumulator));
-    TRY(load(j, "other", &j->other));
-    TRY(n4m_stats_accumulator_merge(j->ctx, j->accumulator, j->other));
-    return store(j);
+static SEXP merge(job *j) {
+    load(j, "bytes", &j->accumulator);
+    load(j, "other", &j->other);
+    check(j, n4m_stats_accumulator_merge(j->ctx, j->accumulator, j->other));
+    return stored(j);
 }
 
-static n4m_status_t result(job *j) {
-    TRY(load(j, "bytes", &j->accumulator));
-    TRY(n4m_stats_accumulator_result(j->ctx, j->accumulator, &j->result));
-    j->value = fields_of(j->result);
-    return N4M_OK;
+static SEXP result(job *j) {
+    load(j, "bytes", &j->accumulator);
+    check(j, n4m_stats_accumulator_result(j->ctx, j->accumulator, &j->result));
+    return data_frame_of(j->result);
 }
 
 static SEXP run(SEXP task, SEXP request) {
     static const struct {
         const char *name;
-        n4m_status_t (*task)(job *);
+        SEXP (*task)(job *);
     } tasks[] = {{"score", score},     {"metrics", metrics},     {"create", create},
                  {"columns", columns}, {"update", update},       {"merge", merge},
                  {"result", result},   {"bootstrap", bootstrap}, {"note", note}};

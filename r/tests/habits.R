@@ -53,6 +53,10 @@ refused(score(y, p, "rsme"), "did you mean rmse?")
 refused(score(y, p, mean), "metrics must be")
 refused(score(y, p, character()), "empty name")
 refused(score(y, p, "aic", k = 1.5), "k must be one whole number")
+same(refused(score(y, p, "aic", k = -1), "k is -1; it counts the fitted")$argument, "k")
+refused(score(y, p, season = 0), "season is 0; it counts the steps")
+refused(score(y, p, threads = "2"), "threads must be one whole number")
+same(refused(score_interval(y, p, p[-1], 0.9), "upper has 3 rows")$argument, "upper")
 refused(score(y, p, na.rm = NA), "TRUE or FALSE")
 refused(score(y, p, weights = c(1, 1, -1, 1)), "weights is negative at row 3")
 refused(score_interval(y, p, p - c(0, 1, 0, 0), 0.9), "at row 2")
@@ -61,7 +65,7 @@ refused(score_interval(y, p, p, 90), "between 0 and 1")
 # Missing values of each type.
 for (gap in list(NA, NA_integer_, NA_real_, NaN)) {
   same(score(c(1L, 3L, gap, 5L, 7L), c(2, 2, 0, 6, 6), na.rm = TRUE), replace(plain, 2, 1L))
-  error <- refused(score(1:2, c(1L, gap)), "y_pred is missing at row 2; na.rm = TRUE")
+  error <- refused(score(1:2, c(1L, gap)), "y_pred is missing at row 2; fix it, or set na.rm to TRUE to leave")
   same(error[c("kind", "argument", "row")], list(kind = "missing", argument = "y_pred", row = 2))
 }
 same(score(1:2, c(NA, NA), "mae", na.rm = TRUE), data.frame(n = 0L, n_omitted = 2L, mae = NaN))
@@ -79,6 +83,22 @@ refused(score(cbind(a = y, b = p), cbind(b = p, a = y)), "columns of y_true in a
 refused(score(cbind(y, y), cbind(p, p, p)), "y_true has 2 columns, but must have 1 or 3")
 refused(score(y, data.frame(p, id = letters[1:4])), 'y_pred column "id" must be numeric')
 refused(score(y, data.frame()), "no columns")
+refused(score(data.frame(a = y, b = p), data.frame(b = p, a = y)), "columns of y_true in another")
+refused(score(y, data.frame(a = 1:2, b = 1:2)), "y_pred has 2 rows, but y_true has 4")
+same(score(y, cbind(p, p), "bias", weights = data.frame(c(1, 0, 0, 0), c(0, 1, 0, 0)))$bias, c(1, -1))
+same(score(y, data.frame(p, p), "q2", reference = data.frame(4, 0))$q2, c(0.8, 80 / 84))
+
+# Predictions of one truth are scored on the same rows. A truth is known by its name.
+one <- c(1, 2, 3)
+gaps <- data.frame(y = one, z = one, a = c(2, 3, 13), b = c(2, 3, NA), c = one)
+same(score(one, gaps[c("a", "b")], "mae", na.rm = TRUE)$mae, c(1, 1))
+same(score(one, as.matrix(gaps[c("a", "b")]), "mae", na.rm = TRUE)$mae, c(1, 1))
+same(score(gaps[c("y", "z")], gaps[c("a", "b")], "mae", na.rm = TRUE)$mae, c(4, 1))
+same(result(update(accumulator("mae", na.rm = TRUE), one, gaps[c("a", "b")]))$mae, c(1, 1))
+by_truths <- function(...) score_frame(gaps, c(...), c("a", "b", "c"), metrics = "mae", na.rm = TRUE)
+same(as.list(by_truths("y", "y", "z")[c("n", "mae")]), list(n = c(2L, 2L, 3L), mae = c(1, 1, 0)))
+same(as.list(by_truths("z", "y", "y")[c("n", "mae")]), list(n = c(3L, 2L, 2L), mae = c(4, 1, 0)))
+same(by_truths("y", "y", "y")[-1], by_truths("y"))
 
 # Data frames.
 data <- data.frame(
@@ -143,6 +163,19 @@ same(bootstrap(truth, line, cluster = factor(-cars$speed)), by_speed)
 same(bootstrap(truth, line, cluster = c(NA, 2:50), na.rm = TRUE)$n_omitted, rep(1L, 3))
 same(compare(truth, line, curve, c("mae", "r2"))$metric, c("mae", "r2"))
 same(compare(truth, line, curve)$difference, both$estimate[1] - both$estimate[3])
+same(
+  bootstrap(truth, line),
+  bootstrap(truth, line, c("rmse", "mae", "r2"), confidence_level = 0.95, n_resamples = 9999, seed = 0)
+)
+
+# Each target is compared with its own baseline, as if it were alone.
+models <- data.frame(y = as.integer(truth), z = as.integer(truth + 9), line, curve, a = line + 5, b = 50)
+against <- function(...) score_frame(models, ..., metrics = "mae", n_resamples = 999)
+together <- against(c("y", "z", "z", "y"), c("line", "a", "b", "curve"), baseline = c("b", "curve"))
+same(as.list(together[c(1, 4), -1]), as.list(against("y", "line", baseline = "curve")))
+same(as.list(together[2:3, -1]), as.list(against("z", "a", baseline = "b")))
+refused(against(c("y", "z"), c("line", "a"), baseline = "a"), "predictions of each y_true")
+refused(against("y", "line", baseline = c("a", "b")), "predictions of each y_true")
 
 warned(bootstrap(y, p, "bias"), "the interval of bias is NaN: there are too few rows")
 warned(score_frame(data, "y", "old", "site", confidence_level = 0.9), "for 3 of 3 results")
@@ -153,6 +186,8 @@ refused(bootstrap(truth, line, block = 0), "block must be one whole number, from
 refused(bootstrap(truth, line, seed = -1), "seed must be one whole number")
 refused(bootstrap(truth, line, confidence_level = 95), "between 0 and 1")
 refused(compare(y, p, c(1, NA, 3, 4)), "pred_b is missing at row 2")
+refused(bootstrap(truth, line, n_resamples = 1), "n_resamples is 1; it must be from 2")
+refused(compare(y, p, 1:2), "pred_b has 2 rows")
 refused(compare(y, p, cbind(p, p)), "takes vectors")
 refused(score_frame(data, "y", "old", baseline = 1), "baseline must be column names")
 
@@ -184,7 +219,9 @@ tortured <- function(task, request) {
   gctorture(TRUE)
   .Call(routine, task, request)
 }
-request <- list(y_true = y, y_pred = p, n_columns = 1, metrics = "rmse,mae,r2", season = 1)
-same(tortured("score", request), lapply(plain, as.double))
-same(tortured("score", replace(request, "metrics", "x"))$kind, "unknown_metric")
+request <- list(y_true = y, y_pred = p, na.rm = FALSE)
+same(tortured("score", request), plain)
+same(refused(tortured("score", c(request, metrics = "x")), "x")$kind, "unknown_metric")
 same(tortured("create", request), to_bytes(empty))
+request <- list(y_true = y, y_pred = list(p, y), na.rm = FALSE, n_resamples = 9)
+same(tortured("bootstrap", request), n4mstats:::core("bootstrap", request))

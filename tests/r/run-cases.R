@@ -36,17 +36,16 @@ rows_of <- function(case, rows = seq_along(case$y_true), train = TRUE) {
   arrays <- c("y_true", "y_pred", "weights", "reference", "y_upper", "groups")
   c(
     lapply(case[arrays], `[`, rows), if (train) case[c("y_train", "train_groups")],
-    n_columns = 1, n_groups = max(0, case$groups) + 1
+    n_groups = max(0, case$groups) + 1
   )
 }
 
 score_case <- function(case) {
   has_gaps <- length(unique(case$groups)) <= max(-1, case$groups)
+  options <- c(case[c("metrics", "k", "season")], na.rm = case$omit)
   if (length(case$y_upper) || has_gaps) {
-    options <- n4mstats:::options_of(case$metrics, case$k, case$season, case$omit)
     return(core("score", c(rows_of(case), options)))
   }
-  options <- c(case[c("metrics", "k", "season")], na.rm = case$omit)
   if (is.null(case$groups)) {
     arrays <- case[c("y_true", "y_pred", "weights", "reference", "y_train")]
     return(do.call(score, c(arrays, options)))

@@ -146,16 +146,26 @@ def test_a_table_with_a_baseline_has_the_columns_and_bits_of_python(data):
     pd.testing.assert_frame_equal(pd.DataFrame(ours), theirs, check_exact=True)
 
 
-def test_an_interrupt_arrives_as_r_s_own_and_leaks_nothing(rscript, tmp_path):
-    # Each of these would take many minutes, and holds megabytes that R does not know of.
-    (tmp_path / "script.R").write_text("""
-        y <- runif(2e5)
+@pytest.mark.parametrize(
+    ("rows", "call"),
+    [
+        (200_000, "bootstrap(y, y + 1, n_resamples = 1e7)"),
+        (2_000_000, 'score(y, many, "all")'),
+        (2_000_000, 'update(accumulator("all"), y, many)'),
+    ],
+)
+def test_an_interrupt_arrives_as_r_s_own_and_leaks_nothing(rscript, tmp_path, rows, call):
+    # Each of these would take minutes, and holds megabytes that R does not know of.
+    (tmp_path / "script.R").write_text(f"""
+        library(n4mstats)
+        y <- runif({rows})
+        many <- list2DF(rep(list(y + 1), 5000))
         megabytes <- function() scan("/proc/self/statm", quiet = TRUE)[1] / 256
-        for (i in 1:8) tryCatch({
+        for (i in 1:8) tryCatch({{
             gc()
             cat("started\\n")
-            n4mstats::bootstrap(y, y + 1, n_resamples = 1e7)
-        }, interrupt = function(condition) cat(megabytes(), "\\n"))
+            {call}
+        }}, interrupt = function(condition) cat(megabytes(), "\\n"))
     """)
     command, sizes = [*rscript, tmp_path / "script.R"], []
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
