@@ -77,6 +77,7 @@ static SEXP note(job *j) { return Rf_mkString(n4m_stats_note_text(Rf_asInteger(p
 static SEXP metrics(job *j) {
     static const char *const better[] = {"lower", "higher", "near 0", "near 1"};
     enum { TEXTS = 7 };
+    (void)j;
     int32_t count = 0;
     while (n4m_stats_metric(count)) count++;
     SEXP table = PROTECT(Rf_allocMatrix(STRSXP, TEXTS, count));
