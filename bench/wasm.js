@@ -27,29 +27,36 @@ function byHand(y, p) {
   return [Math.sqrt(squares / n), sizes / n, 1 - squares / spread];
 }
 
-function ours() {
-  const { rmse, mae, r2 } = score(truth, prediction);
+/** @type {(y: Float64Array, p: Float64Array) => number[]} */
+function ours(y, p) {
+  const { rmse, mae, r2 } = score(y, p);
   return [rmse, mae, r2];
 }
 
-/** @param {() => unknown} call */
-function seconds(call) {
-  const start = performance.now();
-  call();
-  return (performance.now() - start) / 1000;
-}
-
-/** @param {() => number[]} theirs */
-function race(theirs) {
+/**
+ * @param {typeof ours} theirs
+ * @param {number} n how many of the pairs to score
+ */
+function race(theirs, n) {
+  const [y, p] = [truth.slice(0, n), prediction.slice(0, n)];
+  const repeats = truth.length / n; // one short call is too brief for the clock
+  /** @param {typeof ours} call */
+  function seconds(call) {
+    const start = performance.now();
+    for (let i = 0; i < repeats; i++) call(y, p);
+    return (performance.now() - start) / 1000 / repeats;
+  }
   const rounds = Array.from({ length: 60 }, () => [seconds(ours), seconds(theirs)]);
-  const [before, values, after] = [firstPassCounts(), [ours(), theirs()], firstPassCounts()];
-  const doubt = after.map((count, i) => count - before[i]);
-  return { rounds: rounds.slice(20), values, doubt }; // once both are compiled
+  const before = firstPassCounts();
+  const values = [ours(y, p), theirs(y, p)];
+  const doubt = firstPassCounts().map((count, i) => count - before[i]);
+  return { n, rounds: rounds.slice(20), values, doubt }; // once both are compiled
 }
 
 console.log(
-  JSON.stringify({
-    "a JavaScript loop": race(() => byHand(truth, prediction)),
-    "simple-statistics' rSquared": race(() => [rSquared(points, (x) => x)]),
-  }),
+  JSON.stringify([
+    ["a JavaScript loop", race(byHand, truth.length)],
+    ["simple-statistics' rSquared", race(() => [rSquared(points, (x) => x)], truth.length)],
+    ["a JavaScript loop", race(byHand, 100)],
+  ]),
 );

@@ -29,9 +29,10 @@ build/wasm/%.o: %.c $(HEADERS) | $(EMCC_READY)
 	    $(CORE_FLAGS) $(WARNINGS) -c $< -o $@
 
 # conda-forge's emscripten cannot link above -O1. With the stack first, an overflow traps.
+# The stack holds four nested calls; see wasm/src/callbacks.js.
 build/wasm/n4m_stats.wasm: $(WASM_OBJECTS) $(wildcard wasm/src/*.js)
 	$(EMCC) -O1 -sSTANDALONE_WASM --no-entry -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc \
-	    -sINITIAL_MEMORY=1MB -sTOTAL_STACK=65536 -Wl,--stack-first -Wl,--strip-all \
+	    -sINITIAL_MEMORY=1MB -sTOTAL_STACK=262144 -Wl,--stack-first -Wl,--strip-all \
 	    -Wl,--compress-relocations $(WASM_EXPORTS:%=-Wl,--export=%) $(WASM_OBJECTS) -o $@
 
 wasm/dist/binary.js: build/wasm/n4m_stats.wasm wasm/embed.js

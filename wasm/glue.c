@@ -1,65 +1,62 @@
-/* What JavaScript needs beyond the public functions. */
-#include <stdlib.h>
+/* Fills the public structs for JavaScript, so that it need not know their layout. There is no state
+ * here, since a callback may start another call. Counts of rows travel as doubles. */
+#include <n4m/n4m.h>
 
-#include "../csrc/abi/regression_scores.h"
+#ifdef __wasm__
+#define IMPORTED(name) __attribute__((import_module("env"), import_name(name)))
+#else
+#define IMPORTED(name) /* the linter's compiler has no imports */
+#endif
 
-/* JavaScript describes an input here, piece by piece, so that it need not know the layout. A module
- * has one thread, and none of the caller's code runs between describing an input and using it. */
-static n4m_stats_input_t input;
+/* `callback` is JavaScript's number for a function of its own. */
+IMPORTED("fetch_rows") void fetch_rows(void *callback, double first_row, int32_t n, double *to);
+IMPORTED("report_progress") int32_t report_progress(void *callback, double fraction);
 
-N4M_API const n4m_stats_input_t *glue_input(int32_t n_rows, int32_t n_columns, double first_row) {
-    input = n4m_stats_pairs(NULL, NULL, n_rows);
-    input.n_columns = n_columns;
-    input.first_row = (int64_t)first_row;
-    return &input;
+static void fetch(void *callback, int64_t first_row, int32_t n_rows, double *to) {
+    fetch_rows(callback, (double)first_row, n_rows, to);
 }
 
-/* The columns follow each other; a single one serves all. */
-static n4m_stats_array_t columns_at(const double *data, int32_t n_columns, int64_t n_rows) {
-    n4m_stats_array_t array = n4m_stats_doubles(data);
-    if (n_columns > 1) array.column_stride = n_rows * array.row_stride;
-    return array;
+N4M_API size_t glue_input_size(void) { return sizeof(n4m_stats_input_t); }
+N4M_API size_t glue_fetcher_size(void) { return sizeof(n4m_stats_fetcher_t); }
+N4M_API size_t glue_resampling_size(void) { return sizeof(n4m_stats_resampling_t); }
+
+N4M_API void glue_input(n4m_stats_input_t *input, double n_rows, int32_t n_columns,
+                        double n_train) {
+    *input = n4m_stats_pairs(NULL, NULL, (int64_t)n_rows);
+    input->n_columns = n_columns;
+    input->n_train = (int64_t)n_train;
 }
 
-N4M_API void glue_array(int which, const double *data, int32_t n_columns) {
-    *(n4m_stats_array_t *)array_of(&input, which) = columns_at(data, n_columns, input.n_rows);
+N4M_API void glue_fetcher(n4m_stats_fetcher_t *fetcher, void *callback) {
+    *fetcher = (n4m_stats_fetcher_t){fetch, callback};
 }
 
-N4M_API void glue_training(const double *data, int32_t n_columns, int32_t n_rows) {
-    input.y_train = columns_at(data, n_columns, n_rows);
-    input.n_train = n_rows;
+/* `role` counts as ROLES does in transfer.js. Each column is a fetcher, or a run of doubles. */
+N4M_API void glue_array(n4m_stats_input_t *input, int32_t role, const void *data,
+                        int32_t column_stride, int32_t is_fetched) {
+    n4m_stats_array_t *arrays[] = {&input->y_true,    &input->y_pred,  &input->weights,
+                                   &input->reference, &input->y_upper, &input->y_train};
+    *arrays[role] = (n4m_stats_array_t){data, is_fetched ? 0 : sizeof(double), column_stride,
+                                        is_fetched ? N4M_STATS_FETCHED : N4M_STATS_FLOAT64};
 }
 
-N4M_API void glue_groups(const int32_t *codes, const int32_t *train_codes, int32_t n_groups) {
-    input.groups = codes;
-    input.train_groups = train_codes;
-    input.n_groups = n_groups;
+N4M_API void glue_groups(n4m_stats_input_t *input, const int32_t *codes, const int32_t *train_codes,
+                         int32_t n_groups) {
+    input->groups = codes;
+    input->train_groups = train_codes;
+    input->n_groups = n_groups;
 }
 
-/* n4m_stats_regression_scores, a window at a time. */
-typedef struct {
-    n4m_pair_sums total;
-    n4m_extent y_extent, p_extent;
-} pairs;
-
-/* For the caller to free; NULL if out of memory. */
-N4M_API pairs *glue_start_pairs(void) {
-    pairs *p = malloc(sizeof *p);
-    if (!p) return NULL;
-    n4m_pair_sums_start(&p->total);
-    p->y_extent = p->p_extent = EMPTY_EXTENT;
-    return p;
+/* What is not set afterwards keeps the library's default. */
+N4M_API void glue_resampling(n4m_stats_resampling_t *r, const int32_t *clusters, void *callback) {
+    *r = n4m_stats_resampling();
+    r->clusters = clusters;
+    r->progress = report_progress;
+    r->progress_state = callback;
 }
 
-N4M_API n4m_status_t glue_add_pairs(n4m_context_t *ctx, pairs *p, const n4m_stats_input_t *rows) {
-    n4m_pair_sums window;
-    TRY(n4m_sum_pairs(ctx, rows, n4m_pair_sums_start(&window)));
-    n4m_sums_merge(&p->total.sums, &window.sums);
-    n4m_extend(&p->y_extent, rows->y_true.data, rows->n_rows);
-    n4m_extend(&p->p_extent, rows->y_pred.data, rows->n_rows);
-    return N4M_OK;
-}
-
-N4M_API n4m_status_t glue_finish_pairs(n4m_context_t *ctx, const pairs *p, double out[4]) {
-    return n4m_finish_pairs(ctx, &p->total.sums, p->y_extent, p->p_extent, out);
-}
+N4M_API void glue_level(n4m_stats_resampling_t *r, double level) { r->confidence_level = level; }
+N4M_API void glue_resamples(n4m_stats_resampling_t *r, int64_t n) { r->n_resamples = n; }
+N4M_API void glue_seed(n4m_stats_resampling_t *r, uint64_t seed) { r->seed = seed; }
+N4M_API void glue_block(n4m_stats_resampling_t *r, int64_t block) { r->block = block; }
+N4M_API void glue_baseline(n4m_stats_resampling_t *r, int32_t column) { r->baseline = column; }

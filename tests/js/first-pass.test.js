@@ -1,11 +1,11 @@
-// Inputs longer than a window reach the first pass, and give the bits of the exact sums.
+// Inputs that C fetches reach the first pass, and give the bits of the exact sums.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { firstPassCounts } from "../../wasm/src/first-pass.js";
 import { Accumulator, score } from "../../wasm/src/index.js";
-import { WINDOW_ROWS } from "../../wasm/src/transfer.js";
+import { SHORT_ROWS } from "../../wasm/src/transfer.js";
 
-const y = Array.from({ length: 2 * WINDOW_ROWS + 5 }, (_, i) => 3 + Math.sin(i));
+const y = Array.from({ length: 2 * SHORT_ROWS + 5 }, (_, i) => 3 + Math.sin(i));
 const p = y.map((x, i) => x + 0.1 + Math.cos(i * i) / 3);
 const candidates = p.map((x) => Array.from({ length: 20 }, (_, j) => x + j / 7));
 
@@ -32,7 +32,7 @@ for (const [name, [prediction, options, counts]] of Object.entries(CASES))
     );
   });
 
-test("a fault in a later window is refused with its row", () => {
-  const row = WINDOW_ROWS + 1;
+test("a fault in a later block is refused with its row", () => {
+  const row = SHORT_ROWS + 1;
   assert.throws(() => score(y, p.with(row, Infinity)), { row, argument: "yPred" });
 });

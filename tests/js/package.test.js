@@ -22,6 +22,7 @@ test("arrays of any length stream through fixed memory", () => {
   assert.equal(score(y, p, { weights: y, metrics: "bias,ccc" }).bias, 2);
   assert.equal(statsRegressionScores(y, p).mae, 2);
   assert.equal(new Accumulator().update(y, p).result().n, 3e6);
+  assert.equal(n4m.rSquared(y, y), 1);
   assert.deepEqual(n4m.foldCounts(y, p), [2997000, 3e6]);
   assert.equal(memorySize(), before);
 });
@@ -199,8 +200,8 @@ test("many candidates are scored against one truth", () => {
   const y = Array.from({ length: 9000 }, (_, i) => i);
   const long = y.map((value) => [value + 1, value === 8999 ? null : value - 3]);
   assert.deepEqual(score(y, long, { nanPolicy: "omit", metrics: "bias" }), {
-    n: [9000, 8999],
-    nOmitted: [0, 1],
+    n: [8999, 8999],
+    nOmitted: [1, 1],
     bias: [1, -3],
   });
   assert.throws(() => score(y, long), { kind: "missing", argument: "yPred", row: 8999, column: 1 });
@@ -317,6 +318,116 @@ test("a getter may call the package, and make its memory grow", () => {
       .result().n,
     6,
   );
+});
+
+test("what a getter throws comes out as it is, on any reading, and nothing leaks", () => {
+  const y = Array.from({ length: 5000 }, (_, i) => 1 + i);
+  const own = new n4m.N4mError("mine", 1, 7, { argument: "yPred" });
+  // A perfect prediction is read twice, since the first pass leaves it in doubt.
+  const failing = (reading) => withGetter(y, 4500, () => --reading || assert.fail(own));
+  const before = memorySize();
+  for (let i = 0; i < 500; i++)
+    for (const reading of [1, 2])
+      assert.throws(
+        () => score(y, failing(reading)),
+        (error) => error === own,
+      );
+  assert.equal(memorySize(), before);
+  assert.throws(() => score(y, y.with(4999, "1")), /^TypeError: yPred has the text .* row 4999/);
+  assert.equal(score(y, y).mae, 0);
+});
+
+test("calls nest three deep, and a fourth is refused before the stack ends", () => {
+  const y = Array.from({ length: 5000 }, (_, i) => i % 7);
+  const p = y.map((value, i) => value + Math.sin(i));
+  const nested = (depth) =>
+    score(
+      y,
+      withGetter(p, 1, () => depth > 1 && nested(depth - 1)),
+      { metrics: "mae,ccc" },
+    );
+  assert.deepEqual(nested(3), nested(1));
+  assert.throws(() => nested(4), { name: "RangeError", message: /only 3 deep/ });
+});
+
+test("options that are remembered stay apart, last while in use, and do not pile up", () => {
+  const pinball = (i) => score(Y, P, { metrics: `pinball(${1 / (i + 2)})` });
+  const others = (count) => Array.from({ length: count }, (_, i) => void pinball(i));
+  const options = { metrics: "all", k: 1 };
+  const expected = score(Y, P, options);
+  assert.deepEqual(
+    score(
+      Y,
+      withGetter(P, 1, () => others(100)),
+      options,
+    ),
+    expected,
+  );
+  assert.equal(score(Y, P, { ...options, k: 2 }).r2_adjusted < expected.r2_adjusted, true);
+  assert.deepEqual(["q2" in expected, score(Y, P, { ...options, reference: P }).q2], [false, 0]);
+  assert.throws(() => score(Y, P, { ...options, k: "1" }), /k must be/);
+  const before = memorySize();
+  others(memorySize() / 100);
+  assert.equal(memorySize(), before);
+});
+
+test("predictions of one truth share their rows, and those of several do not", () => {
+  const y = [1, 2, 3, 50];
+  const rows = [1.5, 2.5, 3.5, 45].map((a, i) => [a, [2, 3, 4, NaN][i]]);
+  const [column, twice] = [y.map((x) => [x]), y.map((x) => [x, x])];
+  const options = { nanPolicy: "omit" };
+  for (const truth of [y, column]) {
+    assert.deepEqual(score(truth, rows, options).rmse, [0.5, 1]);
+    assert.deepEqual(new Accumulator(options).update(truth, rows).result().rmse, [0.5, 1]);
+  }
+  assert.deepEqual(score(twice, rows, options).n, [4, 3]);
+});
+
+test("a function of residuals refuses a second array, and points to score", () => {
+  for (const name of ["sse", "mse", "rmse", "aic", "bic"])
+    for (const more of [[P], [Float64Array.from(P), 2]])
+      assert.throws(() => n4m[name](Y, ...more), {
+        name: "TypeError",
+        message: new RegExp(`^${name} takes one array, the residuals.* score\\(yTrue.*"${name}"`),
+      });
+});
+
+test("no function ignores a surplus argument, but each may be a callback", () => {
+  const sums = new Accumulator().update(Y, P);
+  const full = {
+    sse: [Y],
+    mse: [Y],
+    rmse: [Y],
+    aic: [Y, 1],
+    bic: [Y, 1],
+    rmseFromMse: [1],
+    aicFromMse: [1, 2, 1],
+    bicFromMse: [1, 2, 1],
+    rSquared: [Y, P],
+    foldCounts: [Y, P, 2],
+    withinFold: [Y, P, 2],
+    listMetrics: [],
+    statsRegressionScores: [Y, P],
+    score: [Y, P, {}],
+    scoreGroups: [Y, P, Y, {}],
+    scoreModels: [Y, { P }, {}],
+    scoreInterval: [Y, P, P, { level: 0.5 }],
+    bootstrap: [Y, P, {}],
+    compare: [Y, P, P, {}],
+  };
+  const functions = Object.keys(n4m).filter((name) => !["Accumulator", "N4mError"].includes(name));
+  for (const name of functions)
+    assert.throws(() => n4m[name](...full[name], P), new RegExp(`^TypeError: ${name} takes`));
+  const methods = { update: [Y, P, {}], merge: [sums], result: [], toBytes: [] };
+  for (const [name, given] of Object.entries(methods))
+    assert.throws(() => sums[name](...given, P), new RegExp(`^TypeError: ${name} takes`));
+  assert.throws(() => new Accumulator({}, P), /Accumulator takes 1 argument, not 2/);
+  assert.throws(() => Accumulator.fromBytes(sums.toBytes(), P), /fromBytes takes/);
+
+  assert.deepEqual([[3], [1, -7]].map(n4m.rmse), [3, 5]);
+  assert.deepEqual(Array.from([[3], [1, -7]], n4m.sse), [9, 50]);
+  assert.deepEqual([4, NaN].map(n4m.rmseFromMse), [2, NaN]);
+  assert.deepEqual([sums.toBytes()].map(Accumulator.fromBytes)[0].result(), sums.result());
 });
 
 test("an argument that shrinks while it is read is refused", () => {

@@ -1,11 +1,12 @@
 // Runs one line of the suite (see suite/case.py), in Node or in a browser.
 import { stored } from "../../wasm/src/accumulator.js";
 import { lineUp, vectorOf } from "../../wasm/src/columns.js";
-import { c, call as callC, create, using } from "../../wasm/src/core.js";
+import { c, context, create, using } from "../../wasm/src/core.js";
 import * as n4m from "../../wasm/src/index.js";
 import { withConfig } from "../../wasm/src/options.js";
-import { fieldsFrom } from "../../wasm/src/results.js";
-import { withAllRows } from "../../wasm/src/transfer.js";
+import { allCellsOf } from "../../wasm/src/results.js";
+import { scoreInput } from "../../wasm/src/score.js";
+import { callWith } from "../../wasm/src/transfer.js";
 
 const view = new DataView(new ArrayBuffer(8));
 const fromHex = (word) => (view.setBigUint64(0, BigInt(`0x${word}`)), view.getFloat64(0));
@@ -42,11 +43,11 @@ function parsed(line) {
 }
 
 // No public function takes any metrics with an upper bound, or groups in an accumulator.
-function withInput({ y, p, upper, keys, trainKeys, ...optional }, size, take) {
+function inputOf({ y, p, upper, keys, trainKeys, ...optional }, size) {
   const [truth, prediction] = [vectorOf(y, "yTrue"), vectorOf(p, "yPred")];
   const input = lineUp(truth, prediction, optional, upper && vectorOf(upper, "upper"));
   const [codes, trainCodes] = [keys, trainKeys].map((x) => x && Int32Array.from(x));
-  return withAllRows(input, { codes, trainCodes, size }, take);
+  return { ...input, groups: codes && { codes, trainCodes, size } };
 }
 
 const groupsIn = ({ keys = [] }) => keys.reduce((most, key) => Math.max(most, key + 1), 0);
@@ -57,10 +58,15 @@ function accumulated({ options, cuts, doublings, rows, training }) {
     const { y, p, upper, keys, ...optional } = Object.fromEntries(entries);
     if (!upper && !keys)
       return new n4m.Accumulator(options).update(y, p, { ...optional, yTrain: more?.yTrain });
-    const empty = withConfig(options, (config) => create(c.n4m_stats_accumulator_create, config));
+    const empty = withConfig(options, (config) =>
+      create(c.n4m_stats_accumulator_create, config.handle),
+    );
     return using(empty, c.n4m_stats_accumulator_destroy, (sums) => {
-      withInput({ y, p, upper, keys, ...optional, ...more }, groupsIn(rows), (input) =>
-        callC(c.n4m_stats_accumulator_update, sums, input),
+      const input = inputOf({ y, p, upper, keys, ...optional, ...more }, groupsIn(rows));
+      callWith(
+        input,
+        (rows) => c.n4m_stats_accumulator_update(context, sums, rows),
+        () => {},
       );
       return n4m.Accumulator.fromBytes(stored(sums));
     });
@@ -76,11 +82,9 @@ function accumulated({ options, cuts, doublings, rows, training }) {
 function scored({ options, rows, training }) {
   const { y, p, upper, keys, ...optional } = rows;
   if (upper)
-    return withConfig(options, (config) =>
-      withInput({ ...rows, ...training }, groupsIn(rows), (input) =>
-        show([fieldsFrom(c.n4m_stats_score, config, input)]),
-      ),
-    );
+    return show([
+      allCellsOf(scoreInput(inputOf({ ...rows, ...training }, groupsIn(rows)), options)),
+    ]);
   const all = { ...options, ...optional, yTrain: training.yTrain };
   return show(keys ? n4m.scoreGroups(y, p, keys, { ...all, ...training }) : [n4m.score(y, p, all)]);
 }

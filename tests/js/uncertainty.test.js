@@ -62,11 +62,17 @@ test("onProgress stops the work by throwing, and nothing leaks", () => {
   const before = bytesAt(0).length;
   for (let i = 0; i < 10; i++) assert.throws(run(stop), /enough/);
   assert.equal(bytesAt(0).length, before);
-  assert.throws(
-    run(() => score(y, a)),
-    /must not score/,
+});
+
+test("onProgress may score", () => {
+  const long = Float64Array.from({ length: 20000 }, (_, i) => i);
+  const run = (onProgress) => bootstrap(long, long.toReversed(), { nResamples: 999, onProgress });
+  const inner = [];
+  assert.deepEqual(
+    run(() => inner.push(score([1], [3]).mae)),
+    run(),
   );
-  assert.equal(score([1], [3]).mae, 2);
+  assert.deepEqual([...new Set(inner)], [2]);
 });
 
 const stored = JSON.parse(readFileSync(new URL("../data/uncertainty.json", import.meta.url)));

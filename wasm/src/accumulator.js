@@ -1,10 +1,22 @@
 // Scores of data that comes in pieces.
+import { checkOptionNames, checkSurplus } from "./arguments.js";
 import { inputOf } from "./columns.js";
-import { allocate, bytesAt, c, call, create, using, withBytes } from "./core.js";
-import { METRIC_OPTIONS, checkOptionNames, withConfig } from "./options.js";
-import { cellOf, fieldsFrom } from "./results.js";
+import {
+  bytesAt,
+  c,
+  call,
+  context,
+  copyOfBytes,
+  create,
+  out,
+  reserve,
+  using,
+  withMemory,
+} from "./core.js";
+import { METRIC_OPTIONS, withConfig } from "./options.js";
+import { allCellsOf, cellOf, takeTable } from "./results.js";
 import { ROW_OPTIONS } from "./score.js";
-import { forEachWindow } from "./transfer.js";
+import { callWith } from "./transfer.js";
 
 /** @import { Values } from "./columns.js" */
 /** @import { Scores } from "./results.js" */
@@ -12,7 +24,8 @@ import { forEachWindow } from "./transfer.js";
 /** @param {number} handle */
 export function stored(handle) {
   const size = create(c.n4m_stats_accumulator_to_bytes, handle, 0, 0);
-  return using(allocate(size), c.free, (buffer) => {
+  return withMemory(() => {
+    const buffer = reserve(size);
     create(c.n4m_stats_accumulator_to_bytes, handle, buffer, size);
     return bytesAt(buffer, size).slice();
   });
@@ -24,8 +37,8 @@ export function stored(handle) {
  * @param {(handle: number) => T} use
  */
 function opened(state, use) {
-  const handle = withBytes(state, (bytes) =>
-    create(c.n4m_stats_accumulator_from_bytes, bytes, state.length),
+  const handle = withMemory(() =>
+    create(c.n4m_stats_accumulator_from_bytes, copyOfBytes(state), state.length),
   );
   return using(handle, c.n4m_stats_accumulator_destroy, use);
 }
@@ -45,8 +58,11 @@ export class Accumulator {
 
   /** @param {import("./options.js").MetricOptions} [options] "all" means all that can stream */
   constructor(options = {}) {
+    checkSurplus("Accumulator", 1, () => arguments);
     checkOptionNames(options, METRIC_OPTIONS);
-    const handle = withConfig(options, (config) => create(c.n4m_stats_accumulator_create, config));
+    const handle = withConfig(options, (config) =>
+      create(c.n4m_stats_accumulator_create, config.handle),
+    );
     this.#state = using(handle, c.n4m_stats_accumulator_destroy, stored);
   }
 
@@ -58,6 +74,7 @@ export class Accumulator {
    * @param {import("./score.js").RowOptions} [options]
    */
   update(yTrue, yPred, options = {}) {
+    checkSurplus("update", 3, () => arguments);
     checkOptionNames(options, ROW_OPTIONS);
     const input = inputOf(yTrue, yPred, options);
     // The batch is summed apart, since reading it may run code that changes this accumulator.
@@ -65,7 +82,11 @@ export class Accumulator {
       create(c.n4m_stats_accumulator_create_like, handle),
     );
     return using(batch, c.n4m_stats_accumulator_destroy, () => {
-      forEachWindow(input, (rows) => call(c.n4m_stats_accumulator_update, batch, rows));
+      callWith(
+        input,
+        (rows) => c.n4m_stats_accumulator_update(context, batch, rows),
+        () => {},
+      );
       return this.#add(batch);
     });
   }
@@ -84,6 +105,7 @@ export class Accumulator {
    * @param {Accumulator<T>} other
    */
   merge(other) {
+    checkSurplus("merge", 1, () => arguments);
     if (!(other instanceof Accumulator))
       throw new TypeError("other must be an Accumulator; Accumulator.fromBytes opens stored bytes");
     return opened(other.#state, (more) => this.#add(more));
@@ -91,8 +113,10 @@ export class Accumulator {
 
   /** Returns the scores of the rows so far: numbers for one column, and arrays for several. */
   result() {
-    const fields = opened(this.#state, (sums) => fieldsFrom(c.n4m_stats_accumulator_result, sums));
-    return /** @type {Scores<T>} */ (fields.n.length > 1 ? fields : cellOf(fields, 0));
+    checkSurplus("result", 0, () => arguments);
+    opened(this.#state, (sums) => call(c.n4m_stats_accumulator_result, sums, out));
+    const table = takeTable();
+    return /** @type {Scores<T>} */ (table.size > 1 ? allCellsOf(table) : cellOf(table, 0));
   }
 
   /**
@@ -100,6 +124,7 @@ export class Accumulator {
    * @returns {Uint8Array}
    */
   toBytes() {
+    checkSurplus("toBytes", 0, () => arguments);
     return this.#state.slice();
   }
 
@@ -108,6 +133,7 @@ export class Accumulator {
    * @param {Uint8Array | ArrayBuffer} bytes
    */
   static fromBytes(bytes) {
+    checkSurplus("fromBytes", 1, () => arguments);
     if (!ArrayBuffer.isView(bytes) && typeof bytes?.byteLength !== "number")
       throw new TypeError("bytes must be a Uint8Array or an ArrayBuffer");
     const accumulator = new Accumulator();

@@ -19,8 +19,10 @@
  * @typedef {object} Input
  * @property {number} length
  * @property {number} width
- * @property {(Argument | undefined)[]} rows truth, prediction, weights, reference and upper bound
- * @property {Argument} [training]
+ * @property {(Argument | undefined)[]} arrays in the order of ROLES in transfer.js
+ * @property {Argument} [training] the one of them that has a length of its own
+ * @property {import("./keys.js").Groups} [groups]
+ * @property {boolean} [isResampled]
  */
 
 /** @type {(value: unknown) => value is ArrayLike<unknown>} */
@@ -74,7 +76,8 @@ export function vectorOf(values, name) {
   const column =
     Array.isArray(values) || typeof values[0] === "bigint"
       ? columnOfItems(values, name, (row) => values[row])
-      : (start, count) => typed.subarray(start, start + count);
+      : (start, count) =>
+          !start && count === typed.length ? typed : typed.subarray(start, start + count);
   return { name, length: values.length, columns: [column] };
 }
 
@@ -94,6 +97,9 @@ export function argumentOf(values, name) {
   return { name, length: values.length, columns };
 }
 
+/** @type {(values: unknown, name: string) => Argument | undefined} */
+const ifGiven = (values, name) => (values == null ? undefined : argumentOf(values, name));
+
 /** @type {(value: number, name: string, length: number) => Argument} */
 export const constant = (value, name, length) => ({
   name,
@@ -109,10 +115,10 @@ export const constant = (value, name, length) => ({
  * @returns {Input}
  */
 export function lineUp(truth, prediction, { weights, reference, yTrain } = {}, upper) {
-  /** @type {(values: unknown, name: string) => Argument | undefined} */
-  const ifGiven = (values, name) => (values == null ? undefined : argumentOf(values, name));
-  const [{ length }, width] = [truth, prediction.columns.length];
-  const rows = [
+  const { length } = truth;
+  const width = prediction.columns.length;
+  const training = ifGiven(yTrain, "yTrain");
+  const arrays = [
     truth,
     prediction,
     ifGiven(weights, "weights"),
@@ -120,9 +126,9 @@ export function lineUp(truth, prediction, { weights, reference, yTrain } = {}, u
       ? constant(reference, "reference", length)
       : ifGiven(reference, "reference"),
     upper,
+    training,
   ];
-  const training = ifGiven(yTrain, "yTrain");
-  for (const other of [...rows, training]) {
+  for (const other of arrays) {
     if (!other) continue;
     if (other !== training && other.length !== length)
       throw new RangeError(
@@ -134,7 +140,7 @@ export function lineUp(truth, prediction, { weights, reference, yTrain } = {}, u
         `${other.name} has ${other.columns.length} columns, but ${prediction.name} has ${width}`,
       );
   }
-  return { length, width, rows, training };
+  return { length, width, arrays, training };
 }
 
 /**
@@ -143,7 +149,8 @@ export function lineUp(truth, prediction, { weights, reference, yTrain } = {}, u
  * @param {Parameters<typeof lineUp>[2]} [optional]
  */
 export function inputOf(yTrue, yPred, optional) {
-  const [truth, prediction] = [argumentOf(yTrue, "yTrue"), argumentOf(yPred, "yPred")];
+  const truth = argumentOf(yTrue, "yTrue");
+  const prediction = argumentOf(yPred, "yPred");
   const width = prediction.columns.length;
   if (width > 1 && width === truth.length && width !== prediction.length && !isTable(yTrue))
     throw new RangeError(
@@ -183,6 +190,6 @@ export function oneColumn(input, taker) {
 }
 
 /** @param {Input} input */
-export function checkNotEmpty({ length, rows }) {
-  if (!length) throw new RangeError(`${rows[0]?.name} is empty; there are no rows to score`);
+export function checkNotEmpty({ length, arrays }) {
+  if (!length) throw new RangeError(`${arrays[0]?.name} is empty; there are no rows to score`);
 }

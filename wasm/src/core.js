@@ -1,35 +1,85 @@
-// The WebAssembly module and its memory. A view of that memory dies when it grows, so none is kept.
+// The WebAssembly module and its memory.
 import { hex } from "../dist/binary.js";
+import { callBack, callbacks } from "./callbacks.js";
 import { N4mError } from "./errors.js";
-import { checkNotListening, reportProgress } from "./progress.js";
 
 const binary = new Uint8Array(hex.length / 2).map((_, i) =>
   parseInt(hex.slice(2 * i, 2 * i + 2), 16),
 );
 
+/** Views of all memory, renewed when it grows. Keep no copy of them. @type {Float64Array} */
+export let doubles;
+/** @type {Int32Array} */
+export let ints;
+
+function renewViews() {
+  [doubles, ints] = [new Float64Array(memory.buffer), new Int32Array(memory.buffer)];
+}
+
+/** @type {Record<string, (...values: number[]) => number | void>} */
+const env = {
+  emscripten_notify_memory_growth: renewViews,
+  fetch_rows(callback, start, count, to) {
+    if (!callBack(callback, start, count, to)) doublesAt(to, count).fill(Infinity);
+  },
+  report_progress: (callback, share) => (callBack(callback, share) ? 0 : 1),
+};
+
 // Not awaited: a top-level await makes a worker miss its first message, and breaks some bundlers.
-const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), {
-  env: { emscripten_notify_memory_growth() {}, report_progress: reportProgress },
-});
+const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env });
 const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
 
 /** The C functions. An int64_t is a bigint. */
 export const c = /** @type {Record<string, (...values: (number | bigint)[]) => number>} */ (
   exports
 );
+renewViews();
 c._initialize();
 
 const OUT_OF_MEMORY = 9;
 const MAX_BYTES = 2 ** 31 - 1; // beyond it, a size would wrap and an address turn negative
 
-/** @param {number} address of what was just allocated, or 0 */
-export function allocated(address) {
+/** @param {number} size */
+function allocate(size) {
+  const address = size <= MAX_BYTES ? c.malloc(size) : 0;
   if (!address) throw new N4mError("out of WebAssembly memory, which holds 2 GB", OUT_OF_MEMORY);
   return address;
 }
 
-/** @param {number} size */
-export const allocate = (size) => allocated(size <= MAX_BYTES ? c.malloc(size) : 0);
+const SCRATCH_BYTES = 2 ** 15;
+const scratch = allocate(SCRATCH_BYTES);
+let scratchUsed = 0;
+/** What did not fit there. @type {number[]} */
+const allocations = [];
+
+/**
+ * Returns the address of room that lasts until the innermost `withMemory` ends.
+ * @param {number} size
+ */
+export function reserve(size) {
+  const start = scratchUsed;
+  if (start + size > SCRATCH_BYTES) return allocations[allocations.push(allocate(size)) - 1];
+  scratchUsed += (size + 7) & ~7;
+  return scratch + start;
+}
+
+/**
+ * Releases the room and the callbacks that `use` took, and leaves those of outer calls.
+ * @template T
+ * @param {() => T} use
+ */
+export function withMemory(use) {
+  const used = scratchUsed;
+  const nAllocations = allocations.length;
+  const nCallbacks = callbacks.length;
+  try {
+    return use();
+  } finally {
+    scratchUsed = used;
+    while (allocations.length > nAllocations) c.free(allocations.pop() ?? 0);
+    while (callbacks.length > nCallbacks) callbacks.pop();
+  }
+}
 
 /** @type {(address: number, length?: number) => Uint8Array} */
 export const bytesAt = (address, length) => new Uint8Array(memory.buffer, address, length);
@@ -40,7 +90,7 @@ export const longsAt = (address, length) => new BigInt64Array(memory.buffer, add
 /** @type {(address: number, length: number) => Float64Array} */
 export const doublesAt = (address, length) => new Float64Array(memory.buffer, address, length);
 
-const decoder = new TextDecoder();
+const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
 
 /** @param {number} address */
 export function textAt(address) {
@@ -51,30 +101,36 @@ export function textAt(address) {
 /** Where C functions put their results: room for four doubles. */
 export const out = allocate(32);
 
+/** The address of the object that C has just put there. */
+export const handedOver = () => ints[out / 4];
+
 c.n4m_context_create(out);
-export const context = intsAt(out, 1)[0];
+export const context = handedOver();
 
 /** @param {string} name */
 export const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 
-/** @param {string} text */
-const inOurNames = (text) =>
-  text.replace(
-    /\b(y_true|y_pred|y_train|y_upper|nan_policy|confidence_level|n_resamples|score_interval)\b/g,
-    camelCase,
-  );
+const ARGUMENTS = ["y_true", "y_pred", "y_train", "y_upper"];
+const OPTIONS = ["nan_policy", "confidence_level", "n_resamples"];
+for (const word of [...ARGUMENTS, ...OPTIONS, "score_interval"])
+  withMemory(() => call(c.n4m_stats_set_spelling, copyOfText(word), copyOfText(camelCase(word))));
 
-/** @param {number} status */
-function failure(status) {
+/**
+ * The last error of C. One about a value names the array in which the caller gave it.
+ * @param {number} status
+ * @param {(role: string) => {name: string, names?: string[]} | undefined} [givenAs]
+ */
+export function failure(status, givenAs) {
   const error = c.n4m_stats_last_error(context);
   const [row, column] = Array.from(longsAt(error, 2), (x) => (x < 0 ? undefined : Number(x)));
-  const [kind, argument] = Array.from(intsAt(error + 16, 2), textAt);
-  const message = inOurNames(textAt(c.n4m_context_last_error(context)));
-  return new N4mError(message, status, row, {
-    kind,
-    argument: inOurNames(argument) || undefined,
-    column,
-  });
+  const [kind, role, problem, advice] = Array.from(intsAt(error + 16, 4), textAt);
+  const given = problem ? givenAs?.(role) : undefined;
+  const argument = given?.names?.[column ?? 0] ?? given?.name ?? (camelCase(role) || undefined);
+  const place = column === undefined || given?.names ? row : `${row}, column ${column}`;
+  const message = given
+    ? `${argument} ${problem} at row ${place}; ${advice}`
+    : textAt(c.n4m_context_last_error(context));
+  return new N4mError(message, status, row, { kind, argument, column });
 }
 
 /**
@@ -83,7 +139,6 @@ function failure(status) {
  * @param {...(number | bigint)} values
  */
 export function call(cFunction, ...values) {
-  checkNotListening();
   const status = cFunction(context, ...values);
   if (status) throw failure(status);
 }
@@ -95,11 +150,11 @@ export function call(cFunction, ...values) {
  */
 export function create(cFunction, ...values) {
   call(cFunction, ...values, out);
-  return intsAt(out, 1)[0];
+  return handedOver();
 }
 
 /**
- * Nothing in WebAssembly memory outlives the call that made it, so nothing can leak.
+ * Destroys an object of C however its use ends.
  * @template T
  * @param {number} address
  * @param {(address: number) => unknown} destroy
@@ -114,16 +169,18 @@ export function using(address, destroy, use) {
 }
 
 /**
- * @template T
+ * Reserves a copy, and returns its address.
  * @param {Uint8Array} bytes
- * @param {(address: number) => T} use
  */
-export function withBytes(bytes, use) {
-  return using(allocate(bytes.length + 1), c.free, (address) => {
-    bytesAt(address).set(bytes);
-    bytesAt(address)[bytes.length] = 0; // so that they are a C string too
-    return use(address);
-  });
+export function copyOfBytes(bytes) {
+  const address = reserve(bytes.length);
+  bytesAt(address).set(bytes);
+  return address;
+}
+
+/** @param {string} text */
+export function copyOfText(text) {
+  return copyOfBytes(encoder.encode(`${text.replaceAll("\0", "\\0")}\0`));
 }
 
 /**

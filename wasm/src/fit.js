@@ -1,12 +1,16 @@
 // The metrics of a model fit. Nested arrays are flattened. A failed simulation must still be
 // reportable, so NaN and infinity give NaN or infinity, not an error.
+import { checkSurplus } from "./arguments.js";
 import { constant, isArray, lineUp, vectorOf } from "./columns.js";
-import { allocate, c, call, double, doublesAt, int64, longsAt, out, using } from "./core.js";
+import { c, call, double, doublesAt, int64, longsAt, out, reserve, withMemory } from "./core.js";
 import { N4mError } from "./errors.js";
+import { withConfig } from "./options.js";
+import { cellOf, takeTable } from "./results.js";
 import { scoreInput } from "./score.js";
-import { forEachWindow } from "./transfer.js";
+import { SHORT_ROWS, copyOfColumn } from "./transfer.js";
 
 /** @import { Argument, Values } from "./columns.js" */
+/** @import { MetricName } from "./options.js" */
 
 /** @type {(values: unknown) => unknown} */
 function flat(values) {
@@ -21,25 +25,16 @@ function paired(yObserved, yPredicted) {
   return [y, f];
 }
 
-/** @param {Argument} values */
-function hasNaN(values) {
-  let found = false;
-  forEachWindow(lineUp(values, values), (_, count, [address]) => {
-    found ||= doublesAt(address, count).some(Number.isNaN);
-  });
-  return found;
-}
-
 /**
  * The metric, or undefined if some value is not finite.
  * @param {Argument} y
  * @param {Argument} f
- * @param {import("./options.js").MetricName} metric
+ * @param {MetricName} metric
  * @param {number} [k]
  */
 function ifFinite(y, f, metric, k) {
   try {
-    return scoreInput(lineUp(y, f), { metrics: metric, k })[metric][0];
+    return cellOf(scoreInput(lineUp(y, f), { metrics: metric, k }), 0)[metric];
   } catch (error) {
     if (error instanceof N4mError && error.row !== undefined) return undefined;
     throw error;
@@ -47,14 +42,34 @@ function ifFinite(y, f, metric, k) {
 }
 
 /**
+ * n4m_fit_score needs all points in its memory, so it gets only the fits that have failed.
+ * @type {(y: Argument, f: Argument, metric: MetricName, k?: number) => number}
+ */
+const ofFit = (y, f, metric, k) =>
+  ifFinite(y, f, metric, k) ??
+  withConfig({ metrics: metric, k }, ({ handle }) =>
+    withMemory(() => {
+      call(c.n4m_fit_score, handle, copyOfColumn(y), copyOfColumn(f), BigInt(y.length), 0, 0n, out);
+      return cellOf(takeTable(), 0)[metric];
+    }),
+  );
+
+/**
  * @param {"sse" | "mse" | "rmse" | "aic" | "bic"} metric
+ * @param {number} most how many arguments its function takes
+ * @param {() => IArguments} getArguments
  * @param {Values} residuals
  * @param {number} [k]
  */
-function ofResiduals(metric, residuals, k) {
+function ofResiduals(metric, most, getArguments, residuals, k) {
+  const options = `{ metrics: "${metric}"${most > 1 ? ", k" : ""} }`;
+  const advice = `for a truth and a prediction, use score(yTrue, yPred, ${options})`;
+  if (isArray(getArguments()[1]))
+    throw new TypeError(`${metric} takes one array, the residuals, but got a second; ${advice}`);
+  checkSurplus(metric, most, getArguments);
   const r = vectorOf(flat(residuals), "residuals");
   if (metric === "sse" && !r.length) return 0;
-  return ifFinite(constant(0, r.name, r.length), r, metric, k) ?? (hasNaN(r) ? NaN : Infinity);
+  return ofFit(constant(0, r.name, r.length), r, metric, k);
 }
 
 /**
@@ -64,7 +79,7 @@ function ofResiduals(metric, residuals, k) {
  * @param {Values} residuals
  */
 export function sse(residuals) {
-  return ofResiduals("sse", residuals);
+  return ofResiduals("sse", 1, () => arguments, residuals);
 }
 
 /**
@@ -74,7 +89,7 @@ export function sse(residuals) {
  * @param {Values} residuals
  */
 export function mse(residuals) {
-  return ofResiduals("mse", residuals);
+  return ofResiduals("mse", 1, () => arguments, residuals);
 }
 
 /**
@@ -84,7 +99,7 @@ export function mse(residuals) {
  * @param {Values} residuals
  */
 export function rmse(residuals) {
-  return ofResiduals("rmse", residuals);
+  return ofResiduals("rmse", 1, () => arguments, residuals);
 }
 
 /**
@@ -95,7 +110,7 @@ export function rmse(residuals) {
  * @param {number} k
  */
 export function aic(residuals, k) {
-  return ofResiduals("aic", residuals, k);
+  return ofResiduals("aic", 2, () => arguments, residuals, k);
 }
 
 /**
@@ -106,7 +121,7 @@ export function aic(residuals, k) {
  * @param {number} k
  */
 export function bic(residuals, k) {
-  return ofResiduals("bic", residuals, k);
+  return ofResiduals("bic", 2, () => arguments, residuals, k);
 }
 
 /** @type {(...values: Parameters<typeof call>) => number} */
@@ -122,6 +137,7 @@ function returned(cFunction, ...values) {
  * @param {number} mse
  */
 export function rmseFromMse(mse) {
+  checkSurplus("rmseFromMse", 1, () => arguments);
   return returned(c.n4m_fit_rmse_from_mse, double(mse, "mse"));
 }
 
@@ -134,6 +150,7 @@ export function rmseFromMse(mse) {
  * @param {number} k
  */
 export function aicFromMse(mse, n, k) {
+  checkSurplus("aicFromMse", 3, () => arguments);
   return returned(c.n4m_fit_aic_from_mse, double(mse, "mse"), int64(n, "n"), int64(k, "k"));
 }
 
@@ -146,6 +163,7 @@ export function aicFromMse(mse, n, k) {
  * @param {number} k
  */
 export function bicFromMse(mse, n, k) {
+  checkSurplus("bicFromMse", 3, () => arguments);
   return returned(c.n4m_fit_bic_from_mse, double(mse, "mse"), int64(n, "n"), int64(k, "k"));
 }
 
@@ -157,14 +175,14 @@ export function bicFromMse(mse, n, k) {
  * @param {Values} yPredicted
  */
 export function rSquared(yObserved, yPredicted) {
+  checkSurplus("rSquared", 2, () => arguments);
   const [y, f] = paired(yObserved, yPredicted);
   if (y.length < 2) return NaN;
-  const r2 = ifFinite(y, f, "r2");
-  if (r2 !== undefined && !Number.isNaN(r2)) return r2;
-  const ofPerfectFit = ifFinite(y, y, "r2"); // 1, if y is finite and has a variance
-  if (Number.isNaN(ofPerfectFit))
+  const r2 = ofFit(y, f, "r2");
+  // Even a perfect fit has no R² without variance.
+  if (Number.isNaN(r2) && Number.isNaN(ifFinite(y, y, "r2")))
     console.warn("R² is undefined: all observations are equal, so they have no variance");
-  return ofPerfectFit === 1 && !hasNaN(f) ? -Infinity : NaN;
+  return r2;
 }
 
 /**
@@ -176,12 +194,18 @@ export function rSquared(yObserved, yPredicted) {
  * @returns {[number, number]}
  */
 export function foldCounts(yObserved, yPredicted, fold = 2) {
-  const input = lineUp(...paired(yObserved, yPredicted));
-  return using(allocate(16), c.free, (counts) => {
+  checkSurplus("foldCounts", 3, () => arguments);
+  const [y, f] = paired(yObserved, yPredicted);
+  return withMemory(() => {
+    const counts = reserve(16);
     longsAt(counts, 2).fill(0n);
-    forEachWindow(input, (_, count, [y, f]) =>
-      call(c.n4m_fit_fold_counts, y, f, BigInt(count), double(fold, "fold"), counts),
-    );
+    // No points still make one call, which checks the fold.
+    for (let start = 0; start < Math.max(y.length, 1); start += SHORT_ROWS)
+      withMemory(() => {
+        const count = Math.min(SHORT_ROWS, y.length - start);
+        const points = [y, f].map((values) => copyOfColumn(values, start, count));
+        call(c.n4m_fit_fold_counts, ...points, BigInt(count), double(fold, "fold"), counts);
+      });
     const [within, total] = longsAt(counts, 2);
     return [Number(within), Number(total)];
   });
@@ -195,6 +219,7 @@ export function foldCounts(yObserved, yPredicted, fold = 2) {
  * @param {Values} yPredicted
  */
 export function withinFold(yObserved, yPredicted, fold = 2) {
+  checkSurplus("withinFold", 3, () => arguments);
   const counts = foldCounts(yObserved, yPredicted, fold).map(BigInt);
   longsAt(out + 16, 2).set(counts);
   return returned(c.n4m_fit_within_fold, out + 16);

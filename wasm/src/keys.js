@@ -38,7 +38,7 @@ function inOrder([a], [b]) {
  * @param {number} length
  * @param {Map<Key | null, [Key | null, number]>} known
  */
-export function codesOf(keys, name, length, known = new Map()) {
+function codesOf(keys, name, length, known) {
   if (!isArray(keys) || keys.length !== length)
     throw new RangeError(`${name} must be an array with a key for each of the ${length} rows`);
   const codes = new Int32Array(length);
@@ -53,6 +53,12 @@ export function codesOf(keys, name, length, known = new Map()) {
   }
   return codes;
 }
+
+const UNLABELLED = -(2 ** 31); // from n4m/uncertainty.h
+
+/** @type {(labels: Keys, length: number) => Int32Array} */
+export const clustersOf = (labels, length) =>
+  codesOf(labels, "cluster", length, new Map([[null, [null, UNLABELLED]]]));
 
 /** @type {(input: import("./columns.js").Input, keys: Keys, trainKeys?: Keys) => Groups} */
 export function groupsOf({ length, training }, keys, trainKeys) {

@@ -1,18 +1,15 @@
 // Several named predictions of one truth, side by side.
+import { checkOptionNames, checkSurplus } from "./arguments.js";
 import { isArray, sideBySide, vectorOf } from "./columns.js";
-import { c } from "./core.js";
 import { groupsOf } from "./keys.js";
-import { checkOptionNames, withConfig } from "./options.js";
-import { RESAMPLING_OPTIONS, noteOn, resampledFields } from "./resampling.js";
-import { cellOf, fieldsFrom } from "./results.js";
-import { SCORE_OPTIONS } from "./score.js";
-import { withAllRows } from "./transfer.js";
+import { RESAMPLING_OPTIONS, noteOn, resample } from "./resampling.js";
+import { SCORE_OPTIONS, scoreInput } from "./score.js";
 
 /** @import { Input, Numbers } from "./columns.js" */
-/** @import { Groups, Key, Keys } from "./keys.js" */
+/** @import { Key, Keys } from "./keys.js" */
 /** @import { MetricName } from "./options.js" */
 /** @import { ResamplingOptions } from "./resampling.js" */
-/** @import { Scores } from "./results.js" */
+/** @import { Scores, Table } from "./results.js" */
 /** @import { ScoreOptions } from "./score.js" */
 
 /** @typedef {ScoreOptions & ResamplingOptions & {baseline?: string}} ModelOptions */
@@ -31,33 +28,25 @@ const ASK_FOR_INTERVALS = /** @type {const} */ ([
   "block",
 ]);
 
-/**
- * @param {Input} input
- * @param {Groups | undefined} groups
- * @param {string[]} names
- * @param {ModelOptions} options
- * @returns {Record<string, number[]>}
- */
-function fieldsOf(input, groups, names, options) {
-  if (ASK_FOR_INTERVALS.every((name) => options[name] == null))
-    return withConfig(
-      options,
-      (config) => withAllRows(input, groups, (rows) => fieldsFrom(c.n4m_stats_score, config, rows)),
-      true,
-    );
+/** @type {(input: Input, names: string[], options: ModelOptions) => Table} */
+function tableOf(input, names, options) {
+  if (ASK_FOR_INTERVALS.every((name) => options[name] == null)) return scoreInput(input, options);
   const { baseline } = options;
-  if (baseline == null) return resampledFields(input, groups, options);
+  if (baseline == null) return resample(input, options);
   if (!names.includes(baseline))
     throw new RangeError(`baseline must be one of ${names.join(", ")}, not ${baseline}`);
-  return resampledFields(input, groups, options, names.indexOf(baseline));
+  return resample(input, options, names.indexOf(baseline));
 }
 
-/** @param {Record<string, number>} cell */
-function withNotesInWords(cell) {
-  const entries = Object.entries(cell).map(([name, value]) => [
-    name,
-    name.endsWith("_note") ? noteOn(name.replace(/_note$/, ""), value) : value,
-  ]);
+/**
+ * @param {Table} table
+ * @param {number} cell
+ */
+function withNotesInWords({ fields, size, values }, cell) {
+  const entries = fields.map(({ name, role, estimate }, i) => {
+    const value = values[i * size + cell];
+    return [name, role === "note" ? noteOn(estimate, value) : value];
+  });
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
@@ -79,6 +68,7 @@ function withNotesInWords(cell) {
  * @returns {(ModelRow & {key?: K | null})[]}
  */
 export function scoreModels(yTrue, predictions, options = {}) {
+  checkSurplus("scoreModels", 3, () => arguments);
   checkOptionNames(options, [
     ...SCORE_OPTIONS,
     ...RESAMPLING_OPTIONS,
@@ -94,12 +84,12 @@ export function scoreModels(yTrue, predictions, options = {}) {
   const groups = options.keys ? groupsOf(input, options.keys, options.trainKeys) : undefined;
 
   const names = named.map(([name]) => name);
-  const fields = fieldsOf(input, groups, names, options);
+  const table = tableOf({ ...input, groups }, names, options);
   /** @param {number} code of a group */
   const rowsOf = (code) =>
     names.map((prediction, j) => ({
       prediction,
-      ...withNotesInWords(cellOf(fields, code * names.length + j)),
+      ...withNotesInWords(table, code * names.length + j),
     }));
   if (!groups) return rowsOf(0);
   return groups.sorted.flatMap(([key, code]) => rowsOf(code).map((row) => ({ key, ...row })));

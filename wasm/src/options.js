@@ -1,6 +1,6 @@
 // The table of metrics, and what a call asks for.
-import { c, call, create, int64, intsAt, out, textAt, using, withBytes } from "./core.js";
-import { fieldsFrom } from "./results.js";
+import { checkSurplus } from "./arguments.js";
+import { c, call, copyOfText, create, int64, intsAt, textAt, withMemory } from "./core.js";
 
 /** @typedef {import("../dist/names.js").MetricName} MetricName */
 
@@ -19,8 +19,7 @@ export const METRIC_OPTIONS = ["metrics", "k", "season", "nanPolicy"];
 // From n4m/metrics.h.
 const [UNWEIGHTED, IN_MEMORY, BOUNDED_ERROR] = [1, 2, 4];
 const NEEDS = { k: 8, reference: 16, upper: 32, training: 64, number: 128 };
-const [NAN_OMIT, NAN_OMIT_ROW] = [1, 2];
-const [WITH_WEIGHTS, WITH_REFERENCE, WITH_UPPER, WITH_TRAINING] = [1, 2, 4, 8];
+const NAN_OMIT = 1;
 
 /**
  * Returns a description of every metric, with d = prediction - truth. `needs` lists what it takes
@@ -30,6 +29,7 @@ const [WITH_WEIGHTS, WITH_REFERENCE, WITH_UPPER, WITH_TRAINING] = [1, 2, 4, 8];
  * console.log(listMetrics().find(({ name }) => name === "q2").needs); // [ 'reference' ]
  */
 export function listMetrics() {
+  checkSurplus("listMetrics", 0, () => arguments);
   const metrics = [];
   for (let about; (about = c.n4m_stats_metric(metrics.length));) {
     const [name, formula, whenUndefined, better, traits] = intsAt(about, 5);
@@ -48,59 +48,67 @@ export function listMetrics() {
 }
 
 /**
- * A misspelt option would otherwise be ignored, and give a plausible wrong score.
- * @param {object} options
- * @param {string[]} known
+ * @typedef {object} Config
+ * @property {number} handle of a n4m_stats_config_t, or 0 for the defaults
+ * @property {import("./results.js").Field[][]} fields of its scores, for each set of arrays given
  */
-export function checkOptionNames(options, known) {
-  const isPlain = typeof options === "object" && options && !(Symbol.iterator in options);
-  const unknown = isPlain ? Object.keys(options).find((name) => !known.includes(name)) : undefined;
-  if (!isPlain || unknown !== undefined)
-    throw new TypeError(
-      `${isPlain ? `"${unknown}" is not an option` : "options must be an object"}; ` +
-        `the options are ${known.join(", ")}`,
-    );
+
+/** @type {Config} */
+const DEFAULTS = { handle: 0, fields: [] };
+
+/** Making one takes longer than scoring a short input. @type {Map<string, Config>} */
+const configs = new Map();
+const MAX_CONFIGS = 32;
+let nInUse = 0;
+
+/** @type {(names?: string, k?: bigint, season?: bigint, omits?: boolean) => Config} */
+function newConfig(names, k, season, omits) {
+  const handle = create(c.n4m_stats_config_create);
+  try {
+    if (names !== undefined)
+      withMemory(() => call(c.n4m_stats_config_set_metrics, handle, copyOfText(names)));
+    if (k !== undefined) call(c.n4m_stats_config_set_k, handle, k);
+    if (season !== undefined) call(c.n4m_stats_config_set_season, handle, season);
+    if (omits) call(c.n4m_stats_config_set_nan_policy, handle, NAN_OMIT);
+  } catch (error) {
+    c.n4m_stats_config_destroy(handle);
+    throw error;
+  }
+  return { handle, fields: [] };
 }
 
-const encoder = new TextEncoder();
-
-/**
- * @template T
- * @param {MetricOptions} options
- * @param {(config: number) => T} use
- * @param {boolean} [sameRows] "omit" then leaves a row out of all columns if one lacks it
- */
-export function withConfig({ metrics, k, season, nanPolicy = "raise" }, use, sameRows) {
+/** @param {MetricOptions} options */
+function configOf({ metrics, k, season, nanPolicy = "raise" }) {
   if (nanPolicy !== "raise" && nanPolicy !== "omit")
     throw new TypeError(`nanPolicy must be "raise" or "omit", not ${JSON.stringify(nanPolicy)}`);
-  return using(create(c.n4m_stats_config_create), c.n4m_stats_config_destroy, (config) => {
-    if (metrics != null) {
-      const names = typeof metrics === "string" ? metrics : [...metrics].join(",");
-      withBytes(encoder.encode(names.replaceAll("\0", "\\0")), (text) =>
-        call(c.n4m_stats_config_set_metrics, config, text),
-      );
-    }
-    if (k != null) call(c.n4m_stats_config_set_k, config, int64(k, "k"));
-    if (season != null) call(c.n4m_stats_config_set_season, config, int64(season, "season"));
-    if (nanPolicy === "omit")
-      call(c.n4m_stats_config_set_nan_policy, config, sameRows ? NAN_OMIT_ROW : NAN_OMIT);
-    return use(config);
-  });
+  if (metrics == null && k == null && season == null && nanPolicy === "raise") return DEFAULTS;
+  const names = typeof metrics === "string" || metrics == null ? metrics : [...metrics].join(",");
+  const wholeK = k == null ? undefined : int64(k, "k");
+  const wholeSeason = season == null ? undefined : int64(season, "season");
+  const key = `${k} ${season} ${nanPolicy}${names == null ? "" : ` ${names}`}`;
+  let config = configs.get(key);
+  if (config) return config;
+  if (configs.size >= MAX_CONFIGS && !nInUse) {
+    for (const { handle } of configs.values()) c.n4m_stats_config_destroy(handle);
+    configs.clear();
+  }
+  config = newConfig(names ?? undefined, wholeK, wholeSeason, nanPolicy === "omit");
+  configs.set(key, config);
+  return config;
 }
 
 /**
- * Whether an accumulator would give every metric that the rows in memory would.
- * @param {number} config
- * @param {import("./columns.js").Input} input
+ * The config lasts while it is used, whatever calls the caller's getters make meanwhile.
+ * @template T
+ * @param {MetricOptions} options
+ * @param {(config: Config) => T} use
  */
-export function canStream(config, { rows: [, , weights, reference, upper], training }) {
-  const comesWith =
-    (weights ? WITH_WEIGHTS : 0) |
-    (reference ? WITH_REFERENCE : 0) |
-    (upper ? WITH_UPPER : 0) |
-    (training ? WITH_TRAINING : 0);
-  const fields = fieldsFrom(c.n4m_stats_config_fields, config, comesWith);
-  for (let i = 0, about; (about = c.n4m_stats_config_metric(config, i, out)); i++)
-    if (intsAt(about, 5)[4] & IN_MEMORY && textAt(intsAt(out, 1)[0]) in fields) return false;
-  return true;
+export function withConfig(options, use) {
+  const config = configOf(options);
+  nInUse++;
+  try {
+    return use(config);
+  } finally {
+    nInUse--;
+  }
 }

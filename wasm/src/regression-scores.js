@@ -1,7 +1,8 @@
 // The entry point that libn4m has too.
+import { checkSurplus } from "./arguments.js";
 import { checkNotEmpty, inputOf, oneColumn } from "./columns.js";
-import { allocated, c, call, doublesAt, out, using } from "./core.js";
-import { forEachWindow } from "./transfer.js";
+import { c, context, doublesAt, out } from "./core.js";
+import { callWith } from "./transfer.js";
 
 /**
  * Returns RMSE, MAE and R² = r2 * 2 ** r2Exponent as libn4m, the C library of nirs4all-methods,
@@ -14,12 +15,13 @@ import { forEachWindow } from "./transfer.js";
  * @returns {{rmse: number, mae: number, r2: number, r2Exponent: number}}
  */
 export function statsRegressionScores(yTrue, yPred) {
+  checkSurplus("statsRegressionScores", 2, () => arguments);
   const input = oneColumn(inputOf(yTrue, yPred), "statsRegressionScores");
   checkNotEmpty(input);
-  using(allocated(c.glue_start_pairs()), c.free, (pairs) => {
-    forEachWindow(input, (rows) => call(c.glue_add_pairs, pairs, rows));
-    call(c.glue_finish_pairs, pairs, out);
-  });
-  const [rmse, mae, r2, r2Exponent] = doublesAt(out, 4);
+  const [rmse, mae, r2, r2Exponent] = callWith(
+    input,
+    (rows) => c.n4m_stats_regression_scores_of(context, rows, out),
+    () => [...doublesAt(out, 4)],
+  );
   return { rmse, mae, r2, r2Exponent };
 }

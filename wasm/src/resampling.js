@@ -1,14 +1,13 @@
 // The one call behind every interval and comparison.
-import { c, double, int64, textAt } from "./core.js";
-import { N4mError } from "./errors.js";
-import { codesOf } from "./keys.js";
+import { callbacks } from "./callbacks.js";
+import { c, context, double, int64, out, reserve, textAt, withMemory } from "./core.js";
+import { clustersOf } from "./keys.js";
 import { withConfig } from "./options.js";
-import { watched } from "./progress.js";
-import { fieldsFrom } from "./results.js";
-import { withAllRows, withCodes } from "./transfer.js";
+import { takeTable } from "./results.js";
+import { callWith, copyOfCodes } from "./transfer.js";
 
-/** @import { Argument, Column, Input } from "./columns.js" */
-/** @import { Groups, Keys } from "./keys.js" */
+/** @import { Input } from "./columns.js" */
+/** @import { Keys } from "./keys.js" */
 /** @import { MetricOptions } from "./options.js" */
 
 /**
@@ -32,8 +31,6 @@ export const RESAMPLING_OPTIONS = [
   "onProgress",
 ];
 
-const INVALID_ARGUMENT = 1;
-
 /** @param {unknown} seed */
 function uint64(seed) {
   const whole = typeof seed === "bigint" ? seed : int64(seed, "seed");
@@ -43,61 +40,42 @@ function uint64(seed) {
 }
 
 /**
- * A row without a label counts as one whose truth is missing. An infinity is still refused.
- * @param {Input} input
- * @param {MetricOptions & ResamplingOptions} options
- * @returns {[Input, Int32Array?]}
+ * Reserves a n4m_stats_resampling_t.
+ * @type {(options: ResamplingOptions, length: number, baseline?: number) => number}
  */
-function clustered(input, { cluster, nanPolicy }) {
-  if (cluster == null) return [input];
-  const known = new Map();
-  const codes = codesOf(cluster, "cluster", input.length, known);
-  const unlabelled = known.get(null)?.[1];
-  if (unlabelled === undefined) return [input, codes];
-  if (nanPolicy !== "omit") {
-    const row = codes.indexOf(unlabelled);
-    const message = `cluster is missing at row ${row}; fix it, or set nanPolicy to "omit"`;
-    throw new N4mError(message, INVALID_ARGUMENT, row, { kind: "missing", argument: "cluster" });
-  }
-  const [truth, ...others] = /** @type {Argument[]} */ (input.rows);
-  /** @type {Column} */
-  const withGaps = (start, count) =>
-    Float64Array.from(truth.columns[0](start, count), (y, i) =>
-      codes[start + i] === unlabelled && Number.isFinite(y) ? NaN : y,
-    );
-  return [{ ...input, rows: [{ ...truth, columns: [withGaps] }, ...others] }, codes];
+function describe(options, length, baseline) {
+  const { confidenceLevel: level, cluster, block, nResamples, seed, onProgress } = options;
+  // To C a block of 0 means none.
+  if (block != null && int64(block, "block") < 1)
+    throw new RangeError(`block must be at least 1, not ${block}`);
+  const described = reserve(c.glue_resampling_size());
+  const clusters = cluster == null ? 0 : copyOfCodes(clustersOf(cluster, length));
+  c.glue_resampling(described, clusters, callbacks.push((share) => onProgress?.(share)) - 1);
+  if (level !== undefined) c.glue_level(described, double(level, "confidenceLevel"));
+  if (nResamples !== undefined) c.glue_resamples(described, int64(nResamples, "nResamples"));
+  if (seed !== undefined) c.glue_seed(described, uint64(seed));
+  if (block != null) c.glue_block(described, BigInt(block));
+  if (baseline !== undefined) c.glue_baseline(described, baseline);
+  return described;
 }
 
 /**
- * The fields of n4m_stats_bootstrap, for each group and column.
+ * The table of n4m_stats_bootstrap.
  * @param {Input} input
- * @param {Groups | undefined} groups
  * @param {MetricOptions & ResamplingOptions} options
  * @param {number} [baseline] a column
- * @returns {Record<string, number[]>}
  */
-export function resampledFields(input, groups, options, baseline = -1) {
-  const { confidenceLevel = 0.95, block, nResamples = 9999, seed = 0 } = options;
-  if (block != null && int64(block, "block") < 1)
-    throw new RangeError(`block must be at least 1, not ${block}`);
-  const settings = [
-    double(confidenceLevel, "confidenceLevel"),
-    int64(nResamples, "nResamples"),
-    uint64(seed),
-    BigInt(block ?? 0),
-    baseline,
-  ];
-  /** @type {(config: number, rows: number, clusters: number) => Record<string, number[]>} */
-  const resample = (config, rows, clusters) =>
-    fieldsFrom(watched(c.glue_bootstrap, options.onProgress), config, rows, clusters, ...settings);
-  const [labelled, codes] = clustered(input, options);
-  return withCodes(codes, (clusters) =>
-    withConfig(
-      options,
-      (config) => withAllRows(labelled, groups, (rows) => resample(config, rows, clusters)),
-      true,
-    ),
-  );
+export function resample(input, options, baseline) {
+  return withMemory(() => {
+    const resampling = describe(options, input.length, baseline);
+    return withConfig(options, ({ handle }) =>
+      callWith(
+        { ...input, isResampled: true },
+        (rows) => c.n4m_stats_bootstrap(context, handle, rows, resampling, out),
+        takeTable,
+      ),
+    );
+  });
 }
 
 /**

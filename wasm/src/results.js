@@ -1,5 +1,5 @@
 // Copies results out of WebAssembly memory.
-import { c, camelCase, create, doublesAt, textAt, using } from "./core.js";
+import { c, camelCase, doubles, handedOver, intsAt, textAt } from "./core.js";
 
 /**
  * The metrics that were asked for, the rows that count and the rows left out as missing. With a
@@ -9,31 +9,47 @@ import { c, camelCase, create, doublesAt, textAt, using } from "./core.js";
  */
 
 /**
- * Returns a value of each field for every cell.
- * @param {number} result
+ * A field is a n4m_stats_field_t. It has `size` values, one for each group and column.
+ * @typedef {{name: string, role: string, metric: string, estimate: string}} Field
+ * @typedef {{fields: Field[], size: number, values: number[]}} Table
  */
-export function fieldsOf(result) {
-  const size = Number(c.n4m_stats_result_size(result));
-  /** @type {Record<string, number[]>} */
-  const fields = {};
-  for (let i = 0, field; (field = c.n4m_stats_result_field(result, i)); i++) {
-    const name = textAt(field).replace(/^n_.*/, camelCase);
-    fields[name] = [...doublesAt(c.n4m_stats_result_values(result, field), size)];
+
+/** @param {number} result */
+function fieldsOf(result) {
+  /** @type {Field[]} */
+  const fields = [];
+  for (let about; (about = c.n4m_stats_result_about(result, fields.length));) {
+    const [name, role, metric, estimate] = Array.from(intsAt(about, 4), textAt);
+    fields.push({ name: role === "count" ? camelCase(name) : name, role, metric, estimate });
   }
-  return /** @type {Scores<number[]>} */ (fields);
+  return fields;
 }
 
 /**
- * The same for the result of a C function.
- * @param {(...values: (number | bigint)[]) => number} cFunction
- * @param {...(number | bigint)} values
+ * Copies and destroys the result that C has just handed over.
+ * @param {Field[]} [known] its fields, which take longer to read than a short input to score
+ * @returns {Table}
  */
-export function fieldsFrom(cFunction, ...values) {
-  return using(create(cFunction, ...values), c.n4m_stats_result_destroy, fieldsOf);
+export function takeTable(known) {
+  const result = handedOver();
+  const fields = known ?? fieldsOf(result);
+  const size = Number(c.n4m_stats_result_size(result));
+  const start = c.n4m_stats_result_values(result, c.n4m_stats_result_field(result, 0)) / 8;
+  const values = new Array(fields.length * size);
+  for (let i = 0; i < values.length; i++) values[i] = doubles[start + i];
+  c.n4m_stats_result_destroy(result);
+  return { fields, size, values };
 }
 
-/** @type {(fields: Record<string, number[]>, cell: number) => Scores} */
-export function cellOf(fields, cell) {
-  const entries = Object.entries(fields).map(([name, values]) => [name, values[cell]]);
+/** @type {(table: Table, cell: number) => Scores & Record<string, number>} */
+export function cellOf({ fields, size, values }, cell) {
+  const scores = /** @type {ReturnType<typeof cellOf>} */ ({});
+  for (let i = 0; i < fields.length; i++) scores[fields[i].name] = values[i * size + cell];
+  return scores;
+}
+
+/** @type {(table: Table) => Scores<number[]>} */
+export function allCellsOf({ fields, size, values }) {
+  const entries = fields.map(({ name }, i) => [name, values.slice(i * size, (i + 1) * size)]);
   return Object.fromEntries(entries);
 }

@@ -1,16 +1,16 @@
-// Scores of arrays: picks the cheapest way to the same bits.
+// Scores of arrays.
+import { checkOptionNames, checkSurplus } from "./arguments.js";
 import { argumentOf, checkNotEmpty, inputOf, isTable, lineUp, oneColumn } from "./columns.js";
-import { c, call, create, double, using } from "./core.js";
-import { certainScores } from "./first-pass.js";
+import { c, context, double, out } from "./core.js";
 import { groupsOf } from "./keys.js";
-import { METRIC_OPTIONS, canStream, checkOptionNames, withConfig } from "./options.js";
-import { cellOf, fieldsFrom } from "./results.js";
-import { WINDOW_ROWS, forEachWindow, withAllRows } from "./transfer.js";
+import { METRIC_OPTIONS, withConfig } from "./options.js";
+import { allCellsOf, cellOf, takeTable } from "./results.js";
+import { callWith } from "./transfer.js";
 
 /** @import { Input, Numbers, Values } from "./columns.js" */
 /** @import { Key, Keys } from "./keys.js" */
 /** @import { MetricOptions } from "./options.js" */
-/** @import { Scores } from "./results.js" */
+/** @import { Scores, Table } from "./results.js" */
 
 /**
  * @typedef {object} RowOptions
@@ -26,19 +26,18 @@ import { WINDOW_ROWS, forEachWindow, withAllRows } from "./transfer.js";
 export const ROW_OPTIONS = ["weights", "reference", "yTrain"];
 export const SCORE_OPTIONS = [...METRIC_OPTIONS, ...ROW_OPTIONS, "threads"];
 
-/** @type {(input: Input, options: MetricOptions) => Scores<number[]>} */
+/** @type {(input: Input, options: MetricOptions) => Table} */
 export function scoreInput(input, options) {
   checkNotEmpty(input);
-  return withConfig(options, (config) => {
-    if (input.length <= WINDOW_ROWS || !canStream(config, input))
-      return withAllRows(input, undefined, (rows) => fieldsFrom(c.n4m_stats_score, config, rows));
-    const certain = certainScores(input, config);
-    if (certain) return certain;
-    const empty = create(c.n4m_stats_accumulator_create, config);
-    return using(empty, c.n4m_stats_accumulator_destroy, (sums) => {
-      forEachWindow(input, (rows) => call(c.n4m_stats_accumulator_update, sums, rows));
-      return fieldsFrom(c.n4m_stats_accumulator_result, sums);
-    });
+  const given = input.arrays.reduce((bits, argument) => 2 * bits + (argument ? 1 : 0), 0);
+  return withConfig(options, ({ handle, fields }) => {
+    const table = callWith(
+      input,
+      (rows) => c.n4m_stats_score(context, handle, rows, out),
+      () => takeTable(fields[given]),
+    );
+    fields[given] = table.fields;
+    return table;
   });
 }
 
@@ -73,10 +72,13 @@ export function scoreInput(input, options) {
  * @returns {Scores | Scores<number[]>}
  */
 export function score(yTrue, yPred, options = {}) {
+  checkSurplus("score", 3, () => arguments);
   checkOptionNames(options, SCORE_OPTIONS);
   const input = inputOf(yTrue, yPred, options);
-  const fields = scoreInput(input, options);
-  return input.width > 1 || (isTable(yTrue) && isTable(yPred)) ? fields : cellOf(fields, 0);
+  const table = scoreInput(input, options);
+  return input.width > 1 || (isTable(yTrue) && isTable(yPred))
+    ? allCellsOf(table)
+    : cellOf(table, 0);
 }
 
 /**
@@ -93,16 +95,15 @@ export function score(yTrue, yPred, options = {}) {
  * @returns {(Scores & {key: K | null})[]}
  */
 export function scoreGroups(yTrue, yPred, keys, options = {}) {
+  checkSurplus("scoreGroups", 4, () => arguments);
   checkOptionNames(options, [...SCORE_OPTIONS, "trainKeys"]);
   const input = oneColumn(inputOf(yTrue, yPred, options), "scoreGroups");
   checkNotEmpty(input);
   const groups = groupsOf(input, keys, options.trainKeys);
-  const fields = withConfig(options, (config) =>
-    withAllRows(input, groups, (rows) => fieldsFrom(c.n4m_stats_score, config, rows)),
-  );
+  const table = scoreInput({ ...input, groups }, options);
   return groups.sorted.map(([key, code]) => ({
     key: /** @type {K | null} */ (key),
-    ...cellOf(fields, code),
+    ...cellOf(table, code),
   }));
 }
 
@@ -120,6 +121,7 @@ export function scoreGroups(yTrue, yPred, keys, options = {}) {
  * @returns {Record<"n" | "nOmitted" | "coverage" | "width" | "interval_score", number>}
  */
 export function scoreInterval(yTrue, lower, upper, options) {
+  checkSurplus("scoreInterval", 4, () => arguments);
   checkOptionNames(options, ["level", "weights", "nanPolicy"]);
   const [truth, low] = [argumentOf(yTrue, "yTrue"), argumentOf(lower, "lower")];
   const input = oneColumn(lineUp(truth, low, options, argumentOf(upper, "upper")), "scoreInterval");
@@ -127,7 +129,7 @@ export function scoreInterval(yTrue, lower, upper, options) {
   if (!(level > 0 && level < 1))
     throw new RangeError(`level must be a number between 0 and 1, such as 0.9, not ${level}`);
   const metrics = `coverage,width,interval_score(${level})`;
-  const fields = scoreInput(input, { metrics, nanPolicy: options.nanPolicy });
-  const [n, nOmitted, coverage, width, interval_score] = Object.values(cellOf(fields, 0));
+  const table = scoreInput(input, { metrics, nanPolicy: options.nanPolicy });
+  const [n, nOmitted, coverage, width, interval_score] = Object.values(cellOf(table, 0));
   return { n, nOmitted, coverage, width, interval_score };
 }

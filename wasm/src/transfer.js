@@ -1,125 +1,93 @@
-// Copies an input into WebAssembly memory, and describes it to C.
+// Describes an input to C: the one way that rows take.
+import { callbacks, rethrow } from "./callbacks.js";
 import { changed } from "./columns.js";
-import { allocate, c, doublesAt, intsAt, using } from "./core.js";
-import { N4mError } from "./errors.js";
+import { c, doubles, failure, ints, reserve, withMemory } from "./core.js";
 
-/** @import { Argument, Input } from "./columns.js" */
-/** @import { Groups } from "./keys.js" */
+/** @import { Argument, Column, Input } from "./columns.js" */
 
-/** Copying through a window that stays in the cache is faster than copying whole arrays. */
-export const WINDOW_ROWS = 4096;
+/** C fetches longer columns a block at a time, which is faster and keeps memory flat. */
+export const SHORT_ROWS = 4096;
 
-/** What C calls the arguments of `Input.rows`, in camelCase. */
-const ROLES = ["yTrue", "yPred", "weights", "reference", "yUpper"];
+/** What C calls the arguments of `Input.arrays`, in the order of glue_array. */
+const ROLES = ["y_true", "y_pred", "weights", "reference", "y_upper", "y_train"];
+
+const [INPUT_SIZE, FETCHER_SIZE] = [c.glue_input_size(), c.glue_fetcher_size()];
+
+/** @type {(name: string, column: Column, start: number, count: number, to: number) => void} */
+function copy(name, column, start, count, to) {
+  const numbers = column(start, count); // first, since it may make the memory grow
+  if (numbers.length !== count) throw changed(name);
+  doubles.set(numbers, to / 8);
+}
 
 /**
- * Gets the address of a n4m_stats_input_t, its rows, and the address of each array.
+ * Reserves a copy of some rows of one column, and returns its address.
+ * @type {(argument: Argument, start?: number, count?: number) => number}
+ */
+export function copyOfColumn({ name, columns, length }, start = 0, count = length) {
+  const address = reserve(8 * count);
+  copy(name, columns[0], start, count, address);
+  return address;
+}
+
+/**
+ * Reserves a copy, and returns its address; 0 for no codes.
+ * @param {Int32Array} [codes]
+ */
+export function copyOfCodes(codes) {
+  if (!codes) return 0;
+  const address = reserve(4 * codes.length);
+  ints.set(codes, address / 4);
+  return address;
+}
+
+/** @type {(name: string, column: Column) => number} */
+const fetcherOf = (name, column) =>
+  callbacks.push((start, count, to) => copy(name, column, start, count, to)) - 1;
+
+/** @type {(described: number, role: number, argument: Argument, isFetched: boolean) => void} */
+function describeArray(described, role, { name, length, columns }, isFetched) {
+  const stride = isFetched ? FETCHER_SIZE : 8 * length;
+  const data = reserve(stride * columns.length);
+  for (let j = 0; j < columns.length; j++)
+    if (isFetched) c.glue_fetcher(data + j * stride, fetcherOf(name, columns[j]));
+    else copy(name, columns[j], 0, length, data + j * stride);
+  c.glue_array(described, role, data, columns.length > 1 ? stride : 0, Number(isFetched));
+}
+
+/** @param {Input} input */
+function describe({ length, width, arrays, training, groups, isResampled }) {
+  const described = reserve(INPUT_SIZE);
+  const isReadInOrder = !groups && !isResampled;
+  c.glue_input(described, length, width, training?.length ?? 0);
+  for (let role = 0; role < arrays.length; role++) {
+    const argument = arrays[role];
+    if (argument)
+      describeArray(described, role, argument, isReadInOrder && argument.length > SHORT_ROWS);
+  }
+  if (groups)
+    c.glue_groups(
+      described,
+      copyOfCodes(groups.codes),
+      copyOfCodes(groups.trainCodes),
+      groups.size,
+    );
+  return described;
+}
+
+/**
+ * Calls C with an input, and throws its errors in the caller's names.
  * @template T
- * @typedef {(input: number, count: number, addresses: number[]) => T} Taker
+ * @param {Input} input
+ * @param {(described: number) => number} run gets a n4m_stats_input_t, and returns a status
+ * @param {() => T} collect takes what C has handed over, if it succeeded
  */
-
-/**
- * @param {Argument} argument
- * @param {number} address
- * @param {number} start
- * @param {number} count
- */
-function copy({ name, columns }, address, start, count) {
-  columns.forEach((column, j) => {
-    const numbers = column(start, count); // first, since it may make the memory grow
-    if (numbers.length !== count) throw changed(name);
-    doublesAt(address + 8 * count * j, count).set(numbers);
+export function callWith(input, run, collect) {
+  return withMemory(() => {
+    const status = run(describe(input));
+    const collected = status ? undefined : collect();
+    rethrow();
+    if (status) throw failure(status, (role) => input.arrays[ROLES.indexOf(role)]);
+    return /** @type {T} */ (collected);
   });
-}
-
-/**
- * The message of an error about one value starts with C's name for its argument.
- * @param {unknown} error
- * @param {Input} input
- */
-function inCallersTerms(error, { rows }) {
-  if (!(error instanceof N4mError) || error.row === undefined || !error.argument) return error;
-  const argument = rows[ROLES.indexOf(error.argument)];
-  const ofColumn = argument?.names?.[error.column ?? 0];
-  const name = ofColumn ?? argument?.name ?? error.argument;
-  const rest = error.message.slice(error.argument.length);
-  error.message = name + (ofColumn ? rest.replace(`, column ${error.column}`, "") : rest);
-  return Object.assign(error, { argument: name });
-}
-
-/**
- * Hands over `step` rows at a time, and the training with the first. Returns the last result.
- * @template T
- * @param {Input} input
- * @param {number} step
- * @param {Taker<T>} take
- */
-function transfer(input, step, take) {
-  const { length, width, rows, training } = input;
-  const offsets = [0];
-  for (const [i, argument] of rows.entries())
-    offsets.push(offsets[i] + 8 * step * (argument?.columns.length ?? 0));
-  const size =
-    offsets[rows.length] + (training ? 8 * training.length * training.columns.length : 0);
-
-  return using(allocate(size + 1), c.free, (base) => {
-    const addresses = offsets.map((offset) => base + offset);
-    if (training) copy(training, addresses[rows.length], 0, training.length);
-    for (let start = 0; ; start += step) {
-      const count = Math.min(step, length - start);
-      rows.forEach((argument, i) => argument && copy(argument, addresses[i], start, count));
-      const described = c.glue_input(count, width, start);
-      rows.forEach(
-        (argument, i) => argument && c.glue_array(i, addresses[i], argument.columns.length),
-      );
-      if (training && start === 0)
-        c.glue_training(addresses[rows.length], training.columns.length, training.length);
-      try {
-        const result = take(described, count, addresses);
-        if (start + step >= length) return result;
-      } catch (error) {
-        throw inCallersTerms(error, input);
-      }
-    }
-  });
-}
-
-/**
- * Hands over all rows in fixed memory.
- * @param {Input} input
- * @param {Taker<unknown>} take
- */
-export function forEachWindow(input, take) {
-  transfer(input, Math.min(input.length, WINDOW_ROWS), take);
-}
-
-/**
- * @template T
- * @param {Int32Array | undefined} codes
- * @param {(address: number) => T} use gets 0 for no codes
- */
-export function withCodes(codes, use) {
-  if (!codes) return use(0);
-  return using(allocate(4 * codes.length + 1), c.free, (address) => {
-    intsAt(address, codes.length).set(codes);
-    return use(address);
-  });
-}
-
-/**
- * Hands over all rows at once.
- * @template T
- * @param {Input} input
- * @param {Groups | undefined} groups
- * @param {(input: number) => T} take
- */
-export function withAllRows(input, groups, take) {
-  return withCodes(groups?.codes, (codes) =>
-    withCodes(groups?.trainCodes, (trainCodes) =>
-      transfer(input, input.length, (described) => {
-        c.glue_groups(codes, trainCodes, groups?.size ?? 0);
-        return take(described);
-      }),
-    ),
-  );
 }

@@ -1,12 +1,14 @@
 // How sure a score is, and whether one prediction is better than another.
+import { checkOptionNames, checkSurplus } from "./arguments.js";
 import { checkNotEmpty, inputOf, oneColumn, sideBySide, vectorOf } from "./columns.js";
-import { checkOptionNames } from "./options.js";
-import { RESAMPLING_OPTIONS, noteOn, resampledFields } from "./resampling.js";
+import { RESAMPLING_OPTIONS, noteOn, resample } from "./resampling.js";
+import { cellOf } from "./results.js";
 import { SCORE_OPTIONS } from "./score.js";
 
 /** @import { Numbers } from "./columns.js" */
 /** @import { MetricName } from "./options.js" */
 /** @import { ResamplingOptions } from "./resampling.js" */
+/** @import { Table } from "./results.js" */
 /** @import { ScoreOptions } from "./score.js" */
 
 /**
@@ -32,8 +34,23 @@ import { SCORE_OPTIONS } from "./score.js";
 
 const OPTIONS = [...SCORE_OPTIONS, ...RESAMPLING_OPTIONS];
 
-/** @param {Record<string, number[]>} fields */
-const metricsIn = (fields) => Object.keys(fields).filter((name) => `${name}_se` in fields);
+/**
+ * What the first cell says about an estimate, by role.
+ * @type {(table: Table, estimate: string) => Record<string, number>}
+ */
+function about({ fields, size, values }, estimate) {
+  const entries = fields.flatMap((field, i) =>
+    field.estimate === estimate ? [[field.role, values[i * size]]] : [],
+  );
+  return Object.fromEntries(entries);
+}
+
+/** @type {(table: Table, name: string) => Interval} */
+function intervalOf(table, name) {
+  const { estimate, low, high, se, undefined: nUndefined, note: code } = about(table, name);
+  const note = noteOn(name, code);
+  return { estimate, low, high, standardError: se, nUndefined, ...(note && { note }) };
+}
 
 /**
  * Says how sure each score is, by scoring rows that are drawn with replacement. Returns an
@@ -47,24 +64,18 @@ const metricsIn = (fields) => Object.keys(fields).filter((name) => `${name}_se` 
  * @returns {Record<MetricName, Interval> & Record<"n" | "nOmitted" | "nUnits", number>}
  */
 export function bootstrap(yTrue, yPred, options = {}) {
+  checkSurplus("bootstrap", 3, () => arguments);
   checkOptionNames(options, OPTIONS);
   const input = oneColumn(inputOf(yTrue, yPred, options), "bootstrap");
   checkNotEmpty(input);
-  const fields = resampledFields(input, undefined, options);
-  const counts = Object.keys(fields).filter((name) => /^n([A-Z]|$)/.test(name));
-  const intervals = metricsIn(fields).map((name) => {
-    const [estimate, low, high, standardError, nUndefined, code] = [
-      "",
-      "_low",
-      "_high",
-      "_se",
-      "_undefined",
-      "_note",
-    ].map((end) => fields[name + end][0]);
-    const note = noteOn(name, code);
-    return [name, { estimate, low, high, standardError, nUndefined, ...(note && { note }) }];
-  });
-  return Object.fromEntries([...counts.map((name) => [name, fields[name][0]]), ...intervals]);
+  const table = resample(input, options);
+  const cell = cellOf(table, 0);
+  const named = (/** @type {string} */ role) =>
+    table.fields.filter((field) => field.role === role).map(({ name }) => name);
+  return Object.fromEntries([
+    ...named("count").map((name) => [name, cell[name]]),
+    ...named("estimate").map((name) => [name, intervalOf(table, name)]),
+  ]);
 }
 
 /**
@@ -81,20 +92,15 @@ export function bootstrap(yTrue, yPred, options = {}) {
  * @returns {Comparison}
  */
 export function compare(yTrue, predA, predB, options = {}) {
+  checkSurplus("compare", 4, () => arguments);
   checkOptionNames(options, ["metric", ...OPTIONS.filter((name) => name !== "metrics")]);
   const { metric = "rmse" } = options;
   if (typeof metric !== "string" || /,|^\s*all\s*$/i.test(metric))
     throw new TypeError("metric must be one name; scoreModels compares on several");
   const input = sideBySide(yTrue, [vectorOf(predA, "predA"), vectorOf(predB, "predB")], options);
-  const fields = resampledFields(input, undefined, { ...options, metrics: metric }, 1);
-  const [name] = metricsIn(fields);
-  const [difference, low, high, code, pValue] = [
-    "diff",
-    "diff_low",
-    "diff_high",
-    "diff_note",
-    "p",
-  ].map((end) => fields[`${name}_${end}`][0]);
-  const [[n], [nOmitted], note] = [fields.n, fields.nOmitted, noteOn(`${name}_diff`, code)];
+  const table = resample(input, { ...options, metrics: metric }, 1);
+  const [{ estimate: name }] = table.fields.filter(({ role }) => role === "p");
+  const { estimate: difference, low, high, note: code, p: pValue } = about(table, name);
+  const [{ n, nOmitted }, note] = [cellOf(table, 0), noteOn(name, code)];
   return { difference, low, high, pValue, n, nOmitted, ...(note && { note }) };
 }
