@@ -20,9 +20,13 @@ node_modules/.package-lock.json: package-lock.json
 WASM_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(SOURCES) $(wildcard wasm/*.c))
 WASM_EXPORTS = $(shell grep -ohE '\bc\.(n4m|glue)_[a-z0-9_]+' wasm/src/*.js | sort -u | cut -c 3-) malloc free
 
-# Only the loops over rows are worth their size at -O3, and no message needs printf's floats.
+# Only the loops over rows and the steps of every short call are worth their size when optimised
+# for speed. No message needs printf's floats.
+WASM_EVERY_CALL := abi/call abi/input abi/result abi/score abi/selection metrics/first_pass \
+    metrics/on_balls sums/ball_sums sums/bands sums/loop sums/sums
 WASM_LEVEL := -Oz
 $(filter build/wasm/csrc/kernels/% %/reader.o %/long_sum.o,$(WASM_OBJECTS)): WASM_LEVEL := -O3
+$(filter $(WASM_EVERY_CALL:%=build/wasm/csrc/%.o),$(WASM_OBJECTS)): WASM_LEVEL := -O2
 build/wasm/%.o: %.c $(HEADERS) | $(EMCC_READY)
 	@mkdir -p $(@D)
 	$(EMCC) $(WASM_LEVEL) -msimd128 -DNDEBUG -DN4M_API= -Dvsnprintf=vsniprintf \

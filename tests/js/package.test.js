@@ -430,6 +430,12 @@ test("no function ignores a surplus argument, but each may be a callback", () =>
   assert.deepEqual([sums.toBytes()].map(Accumulator.fromBytes)[0].result(), sums.result());
 });
 
+test("the types of the fit functions allow no surplus argument either", () => {
+  const types = read("../../wasm/dist/types/src/fit.d.ts");
+  assert.match(types, /rmse\(residuals: Values\): number/);
+  assert.doesNotMatch(types, /\.\.\.args/);
+});
+
 test("an argument that shrinks while it is read is refused", () => {
   const buffer = new ArrayBuffer(24, { maxByteLength: 24 });
   const [typed, plain, rows] = [new Float64Array(buffer), [...P], P.map((p) => [p, p])];
