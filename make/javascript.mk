@@ -20,18 +20,23 @@ node_modules/.package-lock.json: package-lock.json
 WASM_OBJECTS := $(patsubst %.c,build/wasm/%.o,$(SOURCES) $(wildcard wasm/*.c))
 WASM_EXPORTS = $(shell grep -ohE '\bc\.(n4m|glue)_[a-z0-9_]+' wasm/src/*.js | sort -u | cut -c 3-) malloc free
 
-# Only the loops over rows are worth their size at -O3, and no message needs printf's floats.
+# Only the loops over rows and the steps of every short call are worth their size when optimised
+# for speed. No message needs printf's floats.
+WASM_EVERY_CALL := abi/call abi/input abi/result abi/score abi/selection metrics/first_pass \
+    metrics/on_balls sums/ball_sums sums/bands sums/loop sums/sums
 WASM_LEVEL := -Oz
 $(filter build/wasm/csrc/kernels/% %/reader.o %/long_sum.o,$(WASM_OBJECTS)): WASM_LEVEL := -O3
+$(filter $(WASM_EVERY_CALL:%=build/wasm/csrc/%.o),$(WASM_OBJECTS)): WASM_LEVEL := -O2
 build/wasm/%.o: %.c $(HEADERS) | $(EMCC_READY)
 	@mkdir -p $(@D)
 	$(EMCC) $(WASM_LEVEL) -msimd128 -DNDEBUG -DN4M_API= -Dvsnprintf=vsniprintf \
 	    $(CORE_FLAGS) $(WARNINGS) -c $< -o $@
 
 # conda-forge's emscripten cannot link above -O1. With the stack first, an overflow traps.
+# The stack holds four nested calls; see wasm/src/callbacks.js.
 build/wasm/n4m_stats.wasm: $(WASM_OBJECTS) $(wildcard wasm/src/*.js)
 	$(EMCC) -O1 -sSTANDALONE_WASM --no-entry -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc \
-	    -sINITIAL_MEMORY=1MB -sTOTAL_STACK=65536 -Wl,--stack-first -Wl,--strip-all \
+	    -sINITIAL_MEMORY=1MB -sTOTAL_STACK=262144 -Wl,--stack-first -Wl,--strip-all \
 	    -Wl,--compress-relocations $(WASM_EXPORTS:%=-Wl,--export=%) $(WASM_OBJECTS) -o $@
 
 wasm/dist/binary.js: build/wasm/n4m_stats.wasm wasm/embed.js
