@@ -100,9 +100,11 @@ def rows() -> Iterator[Row]:
     for form, (ours, by_hand) in _forms(y, p).items():
         yield Row(f"100 rows, {form}", "NumPy", *race(ours, by_hand))
     frame = pd.DataFrame({"y": y, "p": p, "g": np.arange(100) % 4})
-    for form, by, by_hand in ("", None, _into_frame), (", in 4 groups", "g", _by_group):
+    for form, by, in_pandas in ("", None, _into_frame), (", in 4 groups", "g", _by_group):
         ours = partial(score_frame, frame, "y", "p", by=by)
-        yield Row(f"100 rows, `score_frame`{form}", "pandas", *race(ours, partial(by_hand, frame)))
+        yield Row(
+            f"100 rows, `score_frame`{form}", "pandas", *race(ours, partial(in_pandas, frame))
+        )
 
     np.concatenate([y, p]).tofile(BUILD / "pairs.f64")
     output("cc", "-O2", HERE / "calls.c", "-ldl", "-o", BUILD / "calls")

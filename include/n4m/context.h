@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* The one version number of the C library, the Python package and the npm package. */
-#define N4M_STATS_VERSION "0.2.0"
+#define N4M_STATS_VERSION "0.3.0"
 
 /* The libn4m ABI that this header and n4m_stats_regression_scores are compatible with. */
 #define N4M_ABI_VERSION_MAJOR 2
@@ -134,7 +134,7 @@ N4M_API n4m_status_t n4m_stats_set_exact_only(n4m_context_t *ctx, int32_t exact_
 N4M_API n4m_status_t n4m_stats_get_first_pass_counts(n4m_context_t *ctx, int64_t *cells,
                                                      int64_t *in_doubt);
 
-/* The version and the ABI, such as "0.2.0+abi.2.20.0": a static string. */
+/* The version and the ABI, such as "0.3.0+abi.2.20.0": a static string. */
 N4M_API const char *n4m_get_version_string(void);
 
 /* The ABI of the library that is loaded; _int is major * 10000 + minor * 100 + patch. */

@@ -46,12 +46,6 @@ void check(const job *j, n4m_status_t status) {
         report(j, n4m_stats_last_error(j->ctx), n4m_context_last_error(j->ctx), status);
 }
 
-void check_option(const job *j, n4m_status_t status, const char *name) {
-    n4m_stats_error_t error = *n4m_stats_last_error(j->ctx);
-    error.argument = name;
-    if (status != N4M_OK) report(j, &error, n4m_context_last_error(j->ctx), status);
-}
-
 void refuse(const job *j, const char *argument, int64_t column, const char *problem, ...) {
     char text[200];
     va_list values;

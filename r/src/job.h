@@ -22,9 +22,6 @@ SEXP run_job(SEXP (*task)(job *), SEXP request);
 /* Unless the status is N4M_OK, raises the core's error, or lets an interrupt go on. */
 void check(const job *j, n4m_status_t status);
 
-/* The same for an option that the core's error does not name as its argument. */
-void check_option(const job *j, n4m_status_t status, const char *name);
-
 /* Raises the error "ARGUMENT PROBLEM". The column counts from 0, and is -1 for none. */
 void refuse(const job *j, const char *argument, int64_t column, const char *problem, ...);
 

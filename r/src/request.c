@@ -33,7 +33,7 @@ int64_t whole_number(const job *j, const char *name, int64_t least, int bits, in
 static void set_option(job *j, const char *name,
                        n4m_status_t (*set)(n4m_context_t *, n4m_stats_config_t *, int64_t)) {
     const int64_t value = whole_number(j, name, ANY, 53, ANY);
-    if (value != ANY) check_option(j, set(j->ctx, j->config, value), name);
+    if (value != ANY) check(j, set(j->ctx, j->config, value));
 }
 
 const n4m_stats_config_t *config_of(job *j) {

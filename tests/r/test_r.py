@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from n4m import stats
-from suite import builds, docs, verdict
+from suite import builds, docs, tables, verdict
 from suite.builds import ROOT
 from suite.toolchains import run
 
@@ -212,3 +212,24 @@ def test_the_examples_of_the_manual(r):
     script = "".join(docs.blocks(ROOT / "docs/r.md", "r"))
     shown = re.findall(r"^#>(.*)", script, re.M)
     assert r(f"options(width = 100)\n{script}").split() == " ".join(shown).split() != []
+
+
+def test_the_random_tables_give_the_bits_or_the_errors_of_python(r, tmp_path):
+    tables.write_all(tmp_path)
+    lines = r("""
+        index <- read.csv("index.csv")
+        for (i in seq_len(nrow(index))) {
+          is <- function(name) as.logical(index[[name]][i])
+          data <- read.csv(paste0(i - 1, ".csv"))
+          writeLines(tryCatch(n4m_error = function(e) e$kind, {
+            scores <- score_frame(data, "y", c("a", "b", "c"), by = if (is("grouped")) "g",
+              metrics = index$metrics[i], weights = if (is("weighted")) "w", na.rm = is("omits"))
+            fields <- scores[c("n", "n_omitted", strsplit(index$metrics[i], ",")[[1]])]
+            paste(lapply(fields, function(x) toString(sprintf("%a", as.double(x)))), collapse = ";")
+          }))
+        }
+    """).splitlines()
+    for table, line in zip(tables.TABLES, lines, strict=True):
+        fields = [field.split(", ") for field in line.split(";")]
+        bits = [[float.fromhex(x).hex() for x in xs] for xs in fields] if ";" in line else line
+        assert bits == tables.expected(table)
