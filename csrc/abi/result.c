@@ -24,7 +24,7 @@ static n4m_stats_field_t count_named(const char *name, int32_t place) {
     return (n4m_stats_field_t){name, "count", "", "", place};
 }
 
-/* A table for people has each metric beside its interval, and n_ratio last. */
+/* A table for people has each metric beside its interval, and the further counts last. */
 static void describe(n4m_stats_result_t *result, int per_metric, field_name *name) {
     const n4m_selection *selection = result->table.selection;
     n4m_stats_field_t *own = result->field, *further = own + field_count(selection);
@@ -42,7 +42,8 @@ static void describe(n4m_stats_result_t *result, int per_metric, field_name *nam
                                              added[j].is_shown ? place++ : -1};
         }
     }
-    if (own < result->field + field_count(selection)) *own = count_named("n_ratio", place);
+    for (const n4m_count_field *c = n4m_further_counts; c->name; c++)
+        if (selection->plan.kinds & KIND_BIT(c->kind)) *own++ = count_named(c->name, place++);
 }
 
 n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *config, int32_t with,

@@ -1,5 +1,7 @@
 #include "scoring.h"
 
+const n4m_count_field n4m_further_counts[] = {{"n_ratio", SUM_N_RATIO}, {NULL, N_KINDS}};
+
 n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums *sums,
                            const n4m_order *order, n4m_arena *arena) {
     const n4m_selection *selection = table->selection;
@@ -16,8 +18,9 @@ n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums 
         m.parameter = request->parameter;
         value[field++ * step] = sums->n > 0 ? request->metric->evaluate(&m) : not_a_number();
     }
-    if (field < field_count(selection))
-        value[field * step] = quotient(&m, sum_of(&m, SUM_N_RATIO), integer(&m, 1));
+    for (const n4m_count_field *c = n4m_further_counts; c->name; c++)
+        if (selection->plan.kinds & KIND_BIT(c->kind))
+            value[field++ * step] = quotient(&m, sum_of(&m, c->kind), integer(&m, 1));
     return arena->exhausted ? ARENA_EXHAUSTED : DONE;
 }
 

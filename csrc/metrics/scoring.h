@@ -37,11 +37,21 @@ typedef struct {
     int64_t n_ks;
 } n4m_table;
 
-/* The fields are these two, the metrics, and n_ratio if a ratio is among them. */
+/* The fields are these two, the metrics, and each further count whose sum is in the plan. */
 enum { FIELD_N, FIELD_N_OMITTED, FIELD_FIRST_METRIC };
 
+typedef struct {
+    const char *name; /* NULL after the last */
+    n4m_kind_id kind;
+} n4m_count_field;
+
+extern const n4m_count_field n4m_further_counts[];
+
 static inline int field_count(const n4m_selection *selection) {
-    return FIELD_FIRST_METRIC + selection->count + ((selection->plan.kinds & NEED(N_RATIO)) != 0);
+    int count = FIELD_FIRST_METRIC + selection->count;
+    for (const n4m_count_field *c = n4m_further_counts; c->name; c++)
+        count += (selection->plan.kinds & KIND_BIT(c->kind)) != 0;
+    return count;
 }
 
 n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums *sums,

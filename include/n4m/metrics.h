@@ -130,6 +130,14 @@ typedef struct n4m_stats_array {
     int32_t dtype;         /* a n4m_stats_dtype_t */
 } n4m_stats_array_t;
 
+/* A prediction that is a distribution: quantiles, or the members of an ensemble. An ensemble of one
+ * member is a plain prediction. */
+typedef struct n4m_stats_forecast {
+    int64_t n_members;
+    const n4m_stats_array_t *members; /* a view of each, with a value for every row */
+    const double *levels;             /* of each, in any order; NULL for an ensemble */
+} n4m_stats_forecast_t;
+
 /* Start from n4m_stats_pairs, then fill in what else you have. Later releases add fields at the
  * end, and tell from `struct_size` which of them a compiled program knows. */
 typedef struct n4m_stats_input {
@@ -166,6 +174,13 @@ typedef struct n4m_stats_input {
 
     /* Optional: each column's k, in place of the one that the config has. */
     const int64_t *ks;
+
+    /* Optional: what the groups are as series, and the times of y_train; see series.h. */
+    const struct n4m_stats_series *series;
+
+    /* Optional, in place of y_pred: one that serves every column, or one for each. */
+    const n4m_stats_forecast_t *forecasts;
+    int64_t n_forecasts;
 } n4m_stats_input_t;
 
 /* A view of contiguous doubles; for an optional array, NULL means absent. */
@@ -188,6 +203,9 @@ static inline n4m_stats_input_t n4m_stats_pairs(const double *y_true, const doub
     input.groups = input.train_groups = input.targets = NULL;
     input.n_groups = input.first_row = input.n_train = input.n_targets = 0;
     input.ks = NULL;
+    input.series = NULL;
+    input.forecasts = NULL;
+    input.n_forecasts = 0;
     return input;
 }
 

@@ -21,6 +21,7 @@
 #include "context.h"
 #include "fit.h"
 #include "metrics.h"
+#include "series.h"
 #include "uncertainty.h"
 
 #endif

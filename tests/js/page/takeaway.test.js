@@ -16,7 +16,7 @@ async function shell(command, { name, bytes }) {
   const cwd = mkdtempSync(join(tmpdir(), "page-"));
   try {
     writeFileSync(join(cwd, name), bytes);
-    const { stdout } = await promisify(execFile)("bash", ["-c", command], { cwd });
+    const { stdout } = await promisify(execFile)("bash", ["--norc", "-c", command], { cwd });
     assert.deepEqual(readdirSync(cwd), [name]);
     return stdout;
   } finally {

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._native import ffi, lib
+from .series import Series
 
 Doubles: TypeAlias = NDArray[np.float64]
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -39,6 +40,7 @@ class Rows(NamedTuple):
     training: Training | None = None
     targets: Groups | None = None  # of the columns
     ks: tuple[int, ...] | None = None
+    series: Series | None = None
 
     @property
     def arrays(self) -> dict[str, Columns]:
@@ -103,4 +105,6 @@ def call_with_input(function: Any, rows: Rows, groups: Groups | None) -> Any:
             parts |= {name: address_of(coded.codes), f"n_{name}": coded.size}
     if rows.ks is not None:
         parts["ks"] = ffi.new("int64_t[]", rows.ks)
+    if rows.series is not None:
+        parts["series"] = rows.series.described()
     return function(ffi.new("n4m_stats_input_t *", parts | {"struct_size": _INPUT_BYTES}))
