@@ -15,7 +15,7 @@ struct n4m_context {
     int32_t (*is_interrupted)(void *state);
     void *interrupt_state;
     n4m_stats_error_t error;
-    char message[1024], metric_at_fault[NAME_BYTES];
+    char message[1536], metric_at_fault[NAME_BYTES];
     char spellings[501]; /* our word and the caller's, each ended by a 0, and so on up to "" */
     n4m_arena arena;     /* for what happens outside n4m_run */
     bool is_running;     /* then a call from a callback needs a workspace of its own */

@@ -9,12 +9,20 @@ static double wape(moments *m) { return quotient(m, SUM(ABS_D), SUM(ABS_Y)); }
 static double within_2fold(moments *m) { return percent(m, SUM(WITHIN_2FOLD_W), SUM(RATIO_W)); }
 static double within_fold(moments *m) { return percent(m, SUM(WITHIN_FOLD_W), SUM(RATIO_W)); }
 
+static double within_percent(moments *m) { return percent(m, SUM(WITHIN_PERCENT_W), SUM(W)); }
+
 static double rmse_over(moments *m, exact spread) {
     return root_of_quotient(m, SUM(DD), times(m, SUM(W), squared(m, spread)));
 }
 
 static double nrmse_range(moments *m) {
     return rmse_over(m, plus(m, SUM(MAX_Y), SUM(MAX_MINUS_Y)));
+}
+
+static double rer(moments *m) {
+    exact range = plus(m, SUM(MAX_Y), SUM(MAX_MINUS_Y));
+    return spread_over_error(m, times(m, squared(m, range), times(m, SUM(W), rows_less(m, 1))),
+                             var_d(m));
 }
 
 /* Twice a far row's loss is delta (2 |d| - delta). */

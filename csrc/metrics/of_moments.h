@@ -47,6 +47,11 @@ static inline rounded sep(moments *m) {
     return root_of_quotient(m, var_d(m), times(m, SUM(W), rows_less(m, 1)));
 }
 
+static inline rounded sec(moments *m) {
+    if (!exceeds_zero(m, rows_less(m, m->k))) return special(m, not_a_number());
+    return root_of_quotient(m, SUM(DD), rows_less(m, m->k));
+}
+
 /* Twice the weighted sum of the pinball loss: a row's is |d| + (1 - 2q) d. */
 static inline exact twice_pinball(moments *m, exact abs_d, exact d) {
     exact tilt = minus(m, integer(m, 1), times(m, integer(m, 2), number(m, m->parameter)));
@@ -114,6 +119,6 @@ static inline rounded intercept(moments *m) {
 /* Those that are metrics. The first pass takes a call that asks for no other. */
 #define OF_MOMENTS                                                                                 \
     sse, mse, rmse, mae, bias, pbias, sep, pinball, nrmse, nrmse_sd, r2, explained_variance,       \
-        r2_adjusted, rpd, rpd_rmse, pearson_r, ccc, slope, intercept
+        r2_adjusted, rpd, rpd_rmse, pearson_r, ccc, slope, intercept, sec
 
 #endif

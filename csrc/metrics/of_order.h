@@ -2,6 +2,7 @@
 #ifndef N4M_OF_ORDER_H
 #define N4M_OF_ORDER_H
 
+#include "../exact/relative.h"
 #include "of_exact_terms.h"
 
 static exact interpolated(moments *m, n4m_quantile q) {
@@ -22,7 +23,22 @@ static double rpiq(moments *m) {
 }
 
 static double median_ae(moments *m) {
-    return quotient(m, interpolated(m, m->order->median), integer(m, 1));
+    return quotient(m, interpolated(m, m->order->median[MEDIAN_OF_ABS_D]), integer(m, 1));
+}
+
+/* Each of the middle two is within 2 u, and their mean rounds once more. If both are too large for
+ * their keys and differ in sign, nothing is known of it. */
+static double relative_median(moments *m, n4m_quantile q) {
+    if (sign(m, SUM(N_ZERO_TRUTH)) ||
+        (q.below == (SIGN_BIT | INFINITY_BITS) && q.above == INFINITY_BITS))
+        return not_a_number();
+    return quotient(m, interpolated(m, q), n4m_dyadic_of(m->arena, 1, -RELATIVE_SHIFT));
+}
+
+static double mdpe(moments *m) { return relative_median(m, m->order->median[MEDIAN_OF_RELATIVE]); }
+
+static double mdape(moments *m) {
+    return relative_median(m, m->order->median[MEDIAN_OF_ABS_RELATIVE]);
 }
 
 static double d2_pinball(moments *m) {

@@ -10,6 +10,18 @@ static double mape(moments *m) {
     return sign(m, SUM(N_ZERO_TRUTH)) ? not_a_number() : quotient(m, SUM(RELATIVE), SUM(W));
 }
 
+/* Its terms differ in sign, so its 3 u are of mape. */
+static double mpe(moments *m) {
+    return sign(m, SUM(N_ZERO_TRUTH)) ? not_a_number() : quotient(m, SUM(SIGNED_RELATIVE), SUM(W));
+}
+
+/* A square is within 4 u, or 5 u if no double holds its root. The root halves that, and adds 1 u.
+ */
+static double rmspe(moments *m) {
+    if (sign(m, SUM(N_ZERO_TRUTH))) return not_a_number();
+    return root_of_quotient(m, SUM(RELATIVE_SQUARED), SUM(W));
+}
+
 static double mape_floor(moments *m) { return quotient(m, SUM(FLOORED), SUM(W)); }
 static double smape(moments *m) { return quotient(m, SUM(SYMMETRIC), SUM(W)); }
 

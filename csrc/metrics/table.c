@@ -2,6 +2,7 @@
 
 #include "../exact/deviance.h"
 #include "criteria.h"
+#include "of_agreement.h"
 #include "of_efficiency.h"
 #include "of_exact_terms.h"
 #include "of_moments.h"
@@ -17,6 +18,7 @@ static bool is_power(double x) { return (x <= 0 || x >= 1) && magnitude(x) <= LA
 static const n4m_domain quantiles = {is_quantile, "from 0 to 1", "0.9"};
 static const n4m_domain levels = {is_level, "between 0 and 1", "0.95"};
 static const n4m_domain positives = {is_positive, "above 0", "1.5"};
+static const n4m_domain percents = {is_positive, "above 0", "20"};
 static const n4m_domain folds = {is_fold, "above 1", "1.25"};
 static const n4m_domain powers = {is_power, "from -20 to 0 or from 1 to 20", "1.5"};
 
@@ -93,7 +95,7 @@ const n4m_metric n4m_metrics[] = {
            "exp(mean of ln(p / y)) over the rows with y, p > 0", "no row has y, p > 0"),
     METRIC(gmfe, LOWER, BOUNDED | RATIO, RATIOS | NEED(ABS_LOG),
            "exp(mean of abs(ln(p / y))) over the rows with y, p > 0", "no row has y, p > 0"),
-    ROW("median_ae", median_ae, LOWER, BOUNDED | UNSWAPPABLE, 0, ORDER_MEDIAN, NULL,
+    ROW("median_ae", median_ae, LOWER, BOUNDED | UNSWAPPABLE, 0, ORDER_MEDIAN(ABS_D), NULL,
         "median of abs(d)", ""),
     METRIC(aic, LOWER, COUNTED | BOUNDED | UNBOUNDED, NEED(DD),
            "n * ln(mse) + 2k; -inf for sse = 0", ""),
@@ -160,6 +162,23 @@ const n4m_metric n4m_metrics[] = {
     METRIC(width, LOWER, INTERVAL, NEED(WIDTH), "mean of upper - lower", ""),
     WITH_NUMBER(interval_score, level, levels, LOWER, INTERVAL, NEED(WIDTH) | NEED(MISS),
                 "width + 2 / (1 - level) * mean distance of y from its interval", ""),
+    METRIC(mpe, NEAR_ZERO, BOUNDED, NEED(N_ZERO_TRUTH) | NEED(SIGNED_RELATIVE),
+           "mean of d / y, as a fraction", "any y = 0"),
+    METRIC(rmspe, LOWER, BOUNDED | SCALED, NEED(N_ZERO_TRUTH) | NEED(RELATIVE_SQUARED),
+           "sqrt(mean of (d / y)^2), as a fraction", "any y = 0"),
+    ROW("mdpe", mdpe, NEAR_ZERO, BOUNDED | UNSWAPPABLE, NEED(N_ZERO_TRUTH), ORDER_MEDIAN(RELATIVE),
+        NULL, "median of d / y, as a fraction", "any y = 0"),
+    ROW("mdape", mdape, LOWER, BOUNDED | UNSWAPPABLE, NEED(N_ZERO_TRUTH),
+        ORDER_MEDIAN(ABS_RELATIVE), NULL, "median of abs(d / y), as a fraction", "any y = 0"),
+    WITH_NUMBER(within_percent, r, percents, HIGHER, PERCENT, NEED(WITHIN_PERCENT_W),
+                "percent of the rows with abs(d) <= r% of abs(y)", ""),
+    METRIC(sec, LOWER, COUNTED | UNBOUNDED, NEED(DD), "sqrt(sse / (n - k))", "n <= k"),
+    METRIC(rer, HIGHER, UNWEIGHTED | UNSWAPPABLE, VAR_D | RANGE,
+           "(largest y - smallest y) / sep; +inf for sep = 0", "0 / 0, or n < 2"),
+    METRIC(loa_lower, NEAR_ZERO, UNWEIGHTED | BOUNDED | UNSWAPPABLE, VAR_D, "bias - 1.96 * sep",
+           "n < 2"),
+    METRIC(loa_upper, NEAR_ZERO, UNWEIGHTED | BOUNDED | UNSWAPPABLE, VAR_D, "bias + 1.96 * sep",
+           "n < 2"),
 };
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #include "null_deviance.h"
 #include "order.h"
 #include "ranks.h"
+#include "relative_terms.h"
 #include "rounded_terms.h"
 
 #define FINE LEAST_EXPONENT
@@ -38,6 +39,9 @@ const n4m_kind n4m_kind_table[N_KINDS] = {
     [SUM_MISS] =               {"miss",               fill_interval,          FINE,     1025, 0},
     [SUM_N_ZERO_TRUTH] =       {"n_zero_y",           fill_relative_errors,   0,        0,    KIND_COUNT},
     [SUM_RELATIVE] =           {"relative",           fill_relative_errors,   FINE,     2099, 0},
+    [SUM_SIGNED_RELATIVE] =    {"signed_relative",    fill_relative_errors,   FINE,     2099, SIGNED},
+    [SUM_RELATIVE_SQUARED] =   {"relative_squared",   fill_relative_errors,   2 * FINE, CLIPPED_SQUARE_EXPONENT + 2, KIND_CLIPPED},
+    [SUM_WITHIN_PERCENT_W] =   {"within_percent_w",   fill_within_percent,    0,        0,    PARAMETER},
     [SUM_N_RATIO] =            {"n_ratio",            fill_ratios,            0,        0,    KIND_COUNT},
     [SUM_RATIO_W] =            {"ratio_w",            fill_ratios,            0,        0,    0},
     [SUM_WITHIN_2FOLD_W] =     {"within_2fold_w",     fill_within_2fold,      0,        0,    KIND_OF_RATIOS},

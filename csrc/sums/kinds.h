@@ -32,6 +32,9 @@ typedef enum {
     SUM_MISS,               /* the distance of y from that interval */
     SUM_N_ZERO_TRUTH,       /* 1 where y = 0 */
     SUM_RELATIVE,           /* |d / y| rounded, elsewhere */
+    SUM_SIGNED_RELATIVE,    /* the same with its sign */
+    SUM_RELATIVE_SQUARED,   /* its square */
+    SUM_WITHIN_PERCENT_W,   /* 1 where |d| is at most so many percent of |y| */
     SUM_N_RATIO,            /* 1 where y, p > 0 */
     SUM_RATIO_W,            /* the same */
     SUM_WITHIN_2FOLD_W,     /* 1 where also y/2 <= p <= 2y */
@@ -76,6 +79,9 @@ enum {
 /* Weights add up to between 2^-1074 and 2^1077. So a term beyond 2 to the plus or minus this makes
  * a mean infinite or adds nothing to it, clipped or not. */
 #define CLIPPED_EXPONENT 3080
+
+/* The same for the root of a mean. */
+#define CLIPPED_SQUARE_EXPONENT 3126
 
 typedef struct n4m_filling n4m_filling;
 

@@ -1,5 +1,6 @@
 #include "order.h"
 
+#include "../exact/relative.h"
 #include "filling.h"
 
 /* From a key to the next larger one, or to itself if `rank` + 1 is not past its last copy. */
@@ -33,9 +34,17 @@ static n4m_quantile weighted_quantile(const n4m_filling *f, n4m_weighted_keys ro
     return from_key(rows.keys, rows.n, key, rows.n, just ? 2 : 0);
 }
 
-/* A key for each row that counts, of its |d| or its y, and perhaps its weight. The keys are yours
+#define OF_TRUTH N_MEDIANS
+
+static inline uint64_t value_bits(int of, double y, double p) {
+    if (of == OF_TRUTH) return to_bits(y);
+    if (of == MEDIAN_OF_ABS_D) return distance_bits(p, y);
+    return shifted_relative_bits(y, p) & (of == MEDIAN_OF_RELATIVE ? UINT64_MAX : ~SIGN_BIT);
+}
+
+/* A key for each row that counts, of that value, and perhaps its weight. The keys are yours
  * to free, and NULL if out of memory. */
-static n4m_weighted_keys collect(const n4m_filling *f, bool distances, bool with_weights) {
+static n4m_weighted_keys collect(const n4m_filling *f, int of, bool with_weights) {
     uint64_t *keys = room_for_rows(f, sizeof *keys + with_weights * sizeof(double));
     if (!keys) return (n4m_weighted_keys){0, NULL, NULL};
     double *weights = (double *)(keys + f->all->rows.count);
@@ -44,8 +53,7 @@ static n4m_weighted_keys collect(const n4m_filling *f, bool distances, bool with
     keys[0] = key_of(0);
     for (int64_t offset = 0; next_block(f, &offset); n += f->block->n) {
         const double *y = f->block->y.x, *p = f->block->p.x;
-        for (int i = 0; i < f->block->n; i++)
-            keys[n + i] = key_of(distances ? distance_bits(p[i], y[i]) : to_bits(y[i]));
+        for (int i = 0; i < f->block->n; i++) keys[n + i] = key_of(value_bits(of, y[i], p[i]));
         for (int i = 0; i < f->block->n && with_weights; i++)
             weights[n + i] = weight_in(f->block, i);
     }
@@ -54,7 +62,7 @@ static n4m_weighted_keys collect(const n4m_filling *f, bool distances, bool with
 
 /* No constant has a smaller pinball loss than the quantile. */
 void n4m_fill_from_quantile(const n4m_filling *f) {
-    const n4m_weighted_keys rows = collect(f, false, true);
+    const n4m_weighted_keys rows = collect(f, OF_TRUTH, true);
     if (!rows.keys) return;
     const double best = from_bits(weighted_quantile(f, rows, f->parameter).below);
     free(rows.keys);
@@ -74,13 +82,15 @@ bool n4m_order_find(n4m_order *order, n4m_order_needs needs, const n4m_band *ban
                            0,
                            &all};
     n4m_weighted_keys rows;
-    if (needs & ORDER_QUARTILES && (rows = collect(&f, false, false)).keys) {
+    if (needs & ORDER_QUARTILES && (rows = collect(&f, OF_TRUTH, false)).keys) {
         order->lower_quartile = quantile(rows, 1);
         order->upper_quartile = quantile(rows, 3);
         free(rows.keys);
     }
-    if (needs & ORDER_MEDIAN && (rows = collect(&f, true, is_weighted(&f))).keys) {
-        order->median = is_weighted(&f) ? weighted_quantile(&f, rows, 0.5) : quantile(rows, 2);
+    for (int of = 0; of < N_MEDIANS; of++) {
+        if (!(needs & ORDER_MEDIANS << of) || !(rows = collect(&f, of, is_weighted(&f))).keys)
+            continue;
+        order->median[of] = is_weighted(&f) ? weighted_quantile(&f, rows, 0.5) : quantile(rows, 2);
         free(rows.keys);
     }
     n4m_fill_each(f);

@@ -7,7 +7,11 @@
 
 /* What a set of metrics needs, as bits. */
 typedef unsigned n4m_order_needs;
-enum { ORDER_QUARTILES = 1, ORDER_MEDIAN = 2, ORDER_SUMS = 4 };
+enum { ORDER_QUARTILES = 1, ORDER_SUMS = 2, ORDER_MEDIANS = 4 };
+#define ORDER_MEDIAN(of) (ORDER_MEDIANS << MEDIAN_OF_##of)
+
+/* |d| rounded to 53 bits; d / y as shifted_relative_bits has it; and the size of that. */
+enum { MEDIAN_OF_ABS_D, MEDIAN_OF_RELATIVE, MEDIAN_OF_ABS_RELATIVE, N_MEDIANS };
 
 /* A quantile lies `quarters` / 4 of the way from one value to the next: type 7 of Hyndman and Fan.
  * The values are bits, for unpack. */
@@ -18,7 +22,7 @@ typedef struct {
 
 typedef struct {
     n4m_quantile lower_quartile, upper_quartile; /* of y */
-    n4m_quantile median;                         /* of |d|, each rounded to 53 bits */
+    n4m_quantile median[N_MEDIANS];
 } n4m_order;
 
 /* Finds what is needed, and fills the column's sums that were left out, for rows that have been

@@ -19,39 +19,6 @@ static inline void find_terms(row_terms *t, const n4m_filling *f, n4m_term which
     for (int i = 0; i < t->n_left; i++) t->terms[t->left[i]] = 0;
 }
 
-/* Adds w |p - y| / size with the same two roundings as usual, where either is out of range. */
-static void add_extreme_relative_error(n4m_long_sum *sum, double y, double p, double size,
-                                       double w) {
-    int exponent;
-    scaled_int distance = unpack(distance_bits(p, y)), weight = unpack(to_bits(w));
-    scaled_int term = unpack(to_bits((double)distance.integer / normalize(size, &exponent)));
-    n4m_long_sum_add_wide(sum, int128_product(term.integer, weight.integer),
-                          term.exponent + distance.exponent - exponent + weight.exponent);
-}
-
-/* The parameter is the least size that a truth is given. Returns how many rows have a size of 0. */
-static int add_relative_errors(const n4m_filling *f, n4m_long_sum *sum) {
-    const double *y = f->block->y.x, *p = f->block->p.x;
-    int zeros = 0;
-    row_terms t;
-    find_terms(&t, f, TERM_RELATIVE_ERROR);
-    for (const uint16_t *row = t.left; row < t.left + t.n_left; row++) {
-        const double size = larger(magnitude(y[*row]), f->parameter);
-        if (size == 0)
-            zeros++;
-        else
-            add_extreme_relative_error(sum, y[*row], p[*row], size, weight_in(f->block, *row));
-    }
-    add_terms(f, sum, t.terms);
-    return zeros;
-}
-
-static void fill_relative_errors(const n4m_filling *f) {
-    add_count(INTO(N_ZERO_TRUTH), add_relative_errors(f, INTO(RELATIVE)));
-}
-
-static void fill_floored_errors(const n4m_filling *f) { add_relative_errors(f, INTO(FLOORED)); }
-
 static void fill_symmetric_errors(const n4m_filling *f) {
     add_terms(f, INTO(SYMMETRIC), terms_in(f, 0, TERM_SYMMETRIC_ERROR, 0));
 }
@@ -72,14 +39,18 @@ static void fill_log_distances(const n4m_filling *f) {
     add_count(INTO(N_WITHOUT_LOG), t.n_left);
 }
 
-/* Adds w x, with its exponent clipped as for a KIND_CLIPPED. */
-static void add_clipped(n4m_long_sum *sum, floating x, double w) {
+/* Adds w x, with its exponent clipped as for a KIND_CLIPPED, and to at most `limit`. */
+static void add_clipped_to(int limit, n4m_long_sum *sum, floating x, double w) {
     const floating term = floating_of(x.significand), weight = floating_of(w);
     const double exponent = larger(x.exponent + term.exponent + weight.exponent, -CLIPPED_EXPONENT);
     n4m_long_sum_add_wide(sum,
                           int128_product((int64_t)(term.significand * 0x1p52),
                                          (int64_t)(weight.significand * 0x1p52)),
-                          (exponent < CLIPPED_EXPONENT ? (int)exponent : CLIPPED_EXPONENT) - 104);
+                          (exponent < limit ? (int)exponent : limit) - 104);
+}
+
+static void add_clipped(n4m_long_sum *sum, floating x, double w) {
+    add_clipped_to(CLIPPED_EXPONENT, sum, x, w);
 }
 
 /* Adds the deviances of the block. Returns how many rows have none. */

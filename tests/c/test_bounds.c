@@ -11,7 +11,7 @@
 static int digits_for(const n4m_metric *metric, double parameter) {
     static n4m_arena arena;
     const n4m_quantile widest = {1, to_bits(DBL_MAX), 1};
-    const n4m_order order = {{SIGN_BIT | to_bits(DBL_MAX), 1, 1}, widest, widest};
+    const n4m_order order = {{SIGN_BIT | to_bits(DBL_MAX), 1, 1}, widest, {widest, widest, widest}};
     n4m_sum_id room[N_KINDS];
     n4m_plan plan = n4m_plan_start(room);
     n4m_plan_add(&plan, KIND_BIT(N_KINDS) - 1, parameter);

@@ -80,6 +80,10 @@ def test_a_wrong_parameter_is_refused_with_an_example(typed):
         ("pinbal(0.1)", "pinball(q)"),
         ("nrmse(rang)", "nrmse(range)"),
         ("mae(2)", "mae"),
+        ("WMAPE", "wape"),
+        ("f20", "within_percent(20)"),
+        ("F30", "within_percent(30)"),
+        ("rRMSE", "nrmse"),
     ],
 )
 def test_an_unknown_name_suggests_the_nearest(typed, meant):

@@ -247,6 +247,58 @@ class Sample:
         terms = (abs(d) / max(abs(MP.mpf(y)), least) for d, y in zip(self.d, self.y, strict=True))
         return relatively(self.mean_of_floats(terms), 51)
 
+    relative = cached_property(lambda s: [Fraction(d, y) for d, y in zip(s.d, s.y, strict=True)])
+
+    def mpe(self):
+        terms = list(map(as_float, self.relative))
+        return Near(self.mean_of_floats(terms), self.mean_of_floats(map(abs, terms)) / 2**51)
+
+    def rmspe(self):
+        return relatively(root(self.mean_of_floats(as_float(x) ** 2 for x in self.relative)), 51)
+
+    def median_of(self, values):
+        middle = self.medians(values, Fraction(1, 2))
+        if middle[0] <= -(2**1984) and middle[-1] >= 2**1984:
+            return NAN
+        return Near(sum(middle) / len(middle), sum(map(abs, middle)) / len(middle) / 2**51)
+
+    def mdpe(self):
+        return self.median_of(self.relative)
+
+    def mdape(self):
+        return self.median_of(map(abs, self.relative))
+
+    def within_percent(self, r):
+        def is_within(y, p):
+            return to_53_bits(y - abs(y) * r / 100) <= p <= to_53_bits(y + abs(y) * r / 100)
+
+        return 100 * self.mean(map(is_within, self.y, self.p), 0)
+
+    def sec(self):
+        return rounded_root(self.sse() / (self.n - self.k)) if self.n > self.k else NAN
+
+    def rer(self):
+        spread, variance = (
+            (max(self.y) - min(self.y)) * self.unit,
+            self.var_d * self.n / (self.n - 1),
+        )
+        return INF if spread and not variance else rounded_root(spread**2 / variance)
+
+    def limit_of_agreement(self, side):
+        square = Fraction("1.96") ** 2 * self.var_d * self.n / (self.n - 1)
+        if square == self.bias() ** 2 and side * self.bias() <= 0:
+            return 0.0
+        scale = 2**9000  # far more bits than can cancel
+        return relatively(
+            self.bias() + Fraction(side * math.isqrt(int(square * scale**2)), scale), 51
+        )
+
+    def loa_lower(self):
+        return self.limit_of_agreement(-1)
+
+    def loa_upper(self):
+        return self.limit_of_agreement(1)
+
     def smape(self):
         sizes = (abs(y) + abs(p) or 1 for y, p in zip(self.y, self.p, strict=True))
         terms = (MP.mpf(2 * abs(d)) / size for d, size in zip(self.d, sizes, strict=True))

@@ -15,7 +15,7 @@ NAMES = [
     "rpd", "rpiq", "pearson_r", "ccc", "slope", "intercept", "q2", "r2_adjusted", "within_2fold",
     "mape", "afe", "gmfe", "median_ae", "aic", "bic", "aicc", "wape", "pbias", "relative_mae",
     "mase", "rmsse", "smape", "msle", "rmsle", "kge", "kge_2012", "spearman_r",
-    "coverage", "width",
+    "coverage", "width", "mpe", "rmspe", "mdpe", "mdape", "sec", "rer", "loa_lower", "loa_upper",
 ]
 BY_NAME = [
     "pinball(0)", "pinball(0.1)", "pinball(1)", "huber(1.5)", "huber(5e-324)", "huber(1e300)",
@@ -23,12 +23,15 @@ BY_NAME = [
     "within_fold(1.3)", "within_fold(2)", "within_fold(1e300)", "mape(0.25)", "mape(1e300)",
     "d2_pinball(0.5)", "d2_pinball(0.1)", "d2_pinball(1)", "deviance(0)", "deviance(1)",
     "deviance(1.5)", "deviance(2)", "deviance(-0.7)", "d2_deviance(0)", "d2_deviance(1)",
-    "d2_deviance(-0.7)", "d2_deviance(3.3)",
+    "d2_deviance(-0.7)", "d2_deviance(3.3)", "within_percent(20)", "within_percent(100)",
+    "within_percent(1e-14)", "within_percent(1e300)",
 ]
 # fmt: on
 UNWEIGHTED = {"sep", "rpiq", "r2_adjusted", "aic", "bic", "aicc", "nrmse(iqr)", "rpd(rmse)"}
+UNWEIGHTED |= {"sec", "rer", "loa_lower", "loa_upper"}
 IN_MEMORY = {"rpiq", "median_ae", "nrmse(iqr)", "spearman_r", "d2_pinball", "d2_deviance"}
-NEED_K = {"r2_adjusted", "aic", "bic", "aicc"}
+IN_MEMORY |= {"mdpe", "mdape"}
+NEED_K = {"r2_adjusted", "aic", "bic", "aicc", "sec"}
 NEED_REFERENCE = {"q2", "relative_mae"}
 NEED_TRAINING = {"mase", "rmsse"}
 NEED_UPPER = {"coverage", "width", "interval_score"}
