@@ -11,7 +11,7 @@
 #define FORMAT_VERSION 2
 #define CHECKSUM_BYTES 4
 
-/* The n4m_stats_with_t bits stand between STARTED and WHOLE_ROWS. */
+/* The n4m_stats_with_t bits start at WITH_UNIT. WHOLE_ROWS has the place of that for streaming. */
 enum { OMITS = 1, ALL = 2, HAS_K = 4, STARTED = 8, WITH_UNIT = 16, WHOLE_ROWS = 256 };
 
 /* Room for the widest sum of each kind, and 8 kB for the names. */
@@ -116,8 +116,8 @@ static n4m_status_t read_metrics(opening *o, n4m_stats_config_t *config) {
 }
 
 static n4m_status_t read_options(opening *o) {
-    const int flags = (int)get_count(&o->r, 2 * WHOLE_ROWS);
-    const int32_t with = flags % WHOLE_ROWS / WITH_UNIT;
+    const int flags = (int)get_count(&o->r, 2 * N4M_STATS_WITH_NO_MEDIAN * WITH_UNIT);
+    const int32_t with = (flags & ~WHOLE_ROWS) / WITH_UNIT;
     n4m_stats_config_t config = {.all = flags & ALL};
     TRY(read_metrics(o, &config));
     config.nan_policy = flags & WHOLE_ROWS ? N4M_STATS_NAN_OMIT_ROW : flags & OMITS;

@@ -18,7 +18,8 @@ static n4m_status_t refuse_difference(n4m_context_t *ctx, const char *option) {
 
 static n4m_status_t check_configs(n4m_context_t *ctx, const n4m_stats_config_t *a,
                                   const n4m_stats_config_t *b) {
-    if (a->all != b->all || (!a->all && (a->count != b->count || !includes(a, b))))
+    const bool follow_rows = a->all || (a->usual && b->usual);
+    if (a->all != b->all || (!follow_rows && (a->count != b->count || !includes(a, b))))
         return refuse_difference(ctx, "metrics");
     if (a->k != b->k) return refuse_difference(ctx, "k");
     if (a->season != b->season) return refuse_difference(ctx, "season");
@@ -29,7 +30,11 @@ static n4m_status_t check_configs(n4m_context_t *ctx, const n4m_stats_config_t *
 static n4m_status_t check_rows(n4m_context_t *ctx, const n4m_stats_accumulator_t *a,
                                const n4m_stats_accumulator_t *b) {
     const int32_t unlike = a->started && b->started ? a->with ^ b->with : 0;
-    const char *array = unlike & N4M_STATS_WITH_WEIGHTS     ? "weights"
+    if (unlike & (N4M_STATS_WITH_QUANTILES | N4M_STATS_WITH_ENSEMBLE))
+        return REFUSE("y_pred", "is of another kind than in earlier rows; give plain predictions, "
+                                "quantiles or ensembles throughout");
+    const char *array = unlike & N4M_STATS_WITH_NO_TRUTH    ? "y_true"
+                        : unlike & N4M_STATS_WITH_WEIGHTS   ? "weights"
                         : unlike & N4M_STATS_WITH_REFERENCE ? "reference"
                         : unlike & N4M_STATS_WITH_UPPER     ? "y_upper"
                                                             : NULL;
@@ -57,14 +62,29 @@ static n4m_cell **place_of(const merging *m, int64_t cell) {
     return m->into->cell + (m->codes ? m->codes[cell / columns] * columns + cell % columns : cell);
 }
 
+/* Whether the rows that were added to sums of this weight and divisor have the same divisor. */
+static bool keeps_divisor(moments *m, exact weight, exact divisor) {
+    exact all = n4m_exact_total(m->arena, m->sums, SUM_W, 0);
+    return !sign(m, minus(m, times(m, weight, SUM(DIVISOR)), times(m, divisor, all)));
+}
+
 static n4m_status_t sum_of_cells(const merging *m, n4m_sums *sums, const n4m_cell *ours,
                                  const n4m_cell *theirs, n4m_cell **out) {
     const n4m_plan *their_plan = &m->from->selection->plan;
-    if (!ours && their_plan->count == sums->plan->count)
+    if (!ours && their_plan->count == sums->plan->count && their_plan->kinds == sums->plan->kinds)
         return (*out = n4m_cell_copy(theirs)) ? N4M_OK : n4m_out_of_memory(m->ctx);
     n4m_sums_clear(sums);
     cell_add(sums, sums->plan, ours);
+    moments both = {.sums = sums, .arena = arena_cleared(&m->ctx->arena)};
+    const bool is_divided = sums->plan->kinds & NEED(DIVISOR);
+    const exact divisor = n4m_exact_total(both.arena, sums, SUM_DIVISOR, 0);
+    const exact weight = is_divided ? n4m_exact_total(both.arena, sums, SUM_W, 0) : divisor;
     cell_add(sums, their_plan, theirs);
+    if (is_divided && !keeps_divisor(&both, weight, divisor))
+        return n4m_fail(
+            m->ctx, N4M_ERR_SHAPE_MISMATCH,
+            NAMED("y_pred") " has another number of members or levels than in earlier rows; give "
+                            "all rows the same number, or score each size by itself");
     if (!sums->plan->of_training) sums->n_naive = 0;
     if (rows_in_sums(sums) >= COUNT_LIMIT)
         return n4m_fail(m->ctx, N4M_ERR_UNSUPPORTED,
@@ -114,11 +134,12 @@ static n4m_status_t add_cells(merging m) {
     return N4M_OK;
 }
 
-/* "all" is a shorter list once rows have come, or in the bytes of an earlier release. */
+/* The first rows settle the metrics and their sums. "all" may also be a shorter list in the bytes
+ * of an earlier release. */
 static n4m_status_t keep_common_metrics(merging m) {
     n4m_stats_accumulator_t *common;
-    TRY(n4m_accumulator_make(m.ctx, &m.into->config, m.into->started, m.into->with, &m.from->config,
-                             &common));
+    TRY(n4m_accumulator_make(m.ctx, &m.into->config, m.into->started || m.from->started,
+                             m.into->with | m.from->with, &m.from->config, &common));
     n4m_status_t status = common->config.count ? add_cells((merging){m.ctx, common, m.into, NULL})
                                                : refuse_difference(m.ctx, "metrics");
     if (status == N4M_OK) status = add_cells((merging){m.ctx, common, m.from, m.codes});
@@ -135,7 +156,12 @@ static n4m_status_t merge(merging m) {
     TRY(check_configs(m.ctx, &m.into->config, &m.from->config));
     if (m.from->n_columns == 0) return N4M_OK;
     TRY(check_rows(m.ctx, m.into, m.from));
-    return includes(&m.from->config, &m.into->config) ? add_cells(m) : keep_common_metrics(m);
+    const n4m_plan *ours = &m.into->selection->plan, *theirs = &m.from->selection->plan;
+    const bool is_settled = m.into->started || !m.from->started || ours->kinds == theirs->kinds;
+    const bool waits = m.into->config.usual && m.from->config.usual && !m.from->started;
+    return is_settled && (waits || includes(&m.from->config, &m.into->config))
+               ? add_cells(m)
+               : keep_common_metrics(m);
 }
 
 n4m_status_t n4m_stats_accumulator_merge(n4m_context_t *ctx, n4m_stats_accumulator_t *accumulator,

@@ -4,6 +4,7 @@
 
 #include "../exact/float_env.h"
 #include "../sums/gaps.h"
+#include "forecasts.h"
 
 static n4m_status_t refuse_fault(n4m_context_t *ctx, const n4m_call *call) {
     static const struct {
@@ -31,10 +32,19 @@ static n4m_status_t refuse_fault(n4m_context_t *ctx, const n4m_call *call) {
         return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, "the input changed while it was read");
     const int64_t row = source.input->first_row + fault.row;
     const int64_t column = is_shared(source.input, fault.array) ? -1 : fault.column;
-    if (fault.kind == FAULT_MISSING) return n4m_refuse_missing(ctx, argument, row, column);
-    const n4m_status_t status = n4m_refuse_value(
-        ctx, (n4m_stats_error_t){row, column, wording[fault.kind].kind, argument,
-                                 wording[fault.kind].problem, wording[fault.kind].advice, ""});
+    n4m_stats_error_t error = n4m_missing_at(argument, row, column);
+    if (fault.kind != FAULT_MISSING) {
+        error.kind = wording[fault.kind].kind;
+        error.problem = wording[fault.kind].problem;
+        error.advice = wording[fault.kind].advice;
+    }
+    if (fault.member >= 0) {
+        const n4m_stats_forecast_t *f =
+            source.input->forecasts + (source.input->n_forecasts > 1 ? fault.column : 0);
+        if (f->levels || f->n_members > 1) error.member = fault.member;
+        if (f->levels) error.level = f->levels[fault.member];
+    }
+    const n4m_status_t status = n4m_refuse_value(ctx, error);
     return fault.kind == FAULT_INEXACT ? N4M_ERR_DTYPE_MISMATCH : status;
 }
 
@@ -53,6 +63,9 @@ static bool is_fetched(const n4m_stats_input_t *input) {
         for (int64_t j = 0; j < n_views; j++)
             if (column_view(input, a, j).dtype == N4M_STATS_FETCHED) return true;
     }
+    for (int64_t j = 0; j < input->n_forecasts; j++)
+        for (int64_t k = 0; k < input->forecasts[j].n_members; k++)
+            if (input->forecasts[j].members[k].dtype == N4M_STATS_FETCHED) return true;
     return false;
 }
 
@@ -78,15 +91,22 @@ static void run(void *argument) {
     workspace_start(r->workspace, &watch, true);
     n4m_call call = {.source = {.input = task->input,
                                 .kernel = r->ctx->kernel,
-                                .omit_missing = nan_policy != N4M_STATS_NAN_RAISE},
+                                .omit_missing = nan_policy != N4M_STATS_NAN_RAISE,
+                                .needs_no_point = task->plan->needs_no_point},
                      .n_groups = groups_in(task->input),
                      .plan = task->plan,
                      .season = task->config->season,
                      .workspace = r->workspace,
                      .max_threads = threads_for(r->ctx, task->input)};
-    n4m_outcome outcome = n4m_find_gaps(&call.source, nan_policy, r->workspace);
-    if (!outcome) outcome = task->work(r->ctx, &call, task->state);
-    r->status = status_of(r->ctx, &call, outcome);
+    n4m_forecast *forecasts;
+    if (!(r->status = n4m_prepare_forecasts(r->ctx, task->input, task->plan, &forecasts))) {
+        call.source.forecasts = forecasts;
+        if (forecasts && forecasts->large_tile) call.max_threads = 1;
+        n4m_outcome outcome = n4m_find_gaps(&call.source, nan_policy, r->workspace);
+        if (!outcome) outcome = task->work(r->ctx, &call, task->state);
+        r->status = status_of(r->ctx, &call, outcome);
+    }
+    free(forecasts);
     free((void *)call.source.gaps.lacking);
 }
 

@@ -9,12 +9,45 @@ const n4m_stats_metric_t *n4m_stats_metric(int32_t index) {
     return index >= 0 && index < n4m_metric_count ? &n4m_metrics[index].about : NULL;
 }
 
+#define USUAL(name) {&n4m_metrics[METRIC_##name], 0, ""}
+
+static const n4m_request of_points[] = {USUAL(RMSE), USUAL(MAE), USUAL(R2)},
+                         of_bounds[] = {USUAL(COVERAGE), USUAL(WIDTH)}, of_losses[] = {USUAL(MEAN)},
+                         of_quantiles[] = {USUAL(WIS)}, of_ensembles[] = {USUAL(CRPS)};
+
+typedef struct {
+    int32_t with;
+    int count;
+    const char *names;
+    const n4m_request *request;
+} usual_metrics;
+
+static const usual_metrics *usual_with(int32_t with) {
+    static const usual_metrics usual[] = {{N4M_STATS_WITH_NO_TRUTH, 1, "mean", of_losses},
+                                          {N4M_STATS_WITH_QUANTILES, 1, "wis", of_quantiles},
+                                          {N4M_STATS_WITH_ENSEMBLE, 1, "crps", of_ensembles},
+                                          {N4M_STATS_WITH_UPPER, 2, "coverage,width", of_bounds},
+                                          {0, 3, "rmse,mae,r2", of_points}};
+    const usual_metrics *first = usual;
+    while (first->with & ~with) first++;
+    return first;
+}
+
+const char *n4m_stats_default_metrics(int32_t with) { return usual_with(with)->names; }
+
 const n4m_stats_config_t *n4m_config_or_default(const n4m_stats_config_t *config) {
-    static const n4m_request usual[] = {{&n4m_metrics[METRIC_RMSE], 0, ""},
-                                        {&n4m_metrics[METRIC_MAE], 0, ""},
-                                        {&n4m_metrics[METRIC_R2], 0, ""}};
-    static const n4m_stats_config_t defaults = {usual, 3, false, N4M_STATS_NAN_RAISE, NO_K, 1};
+    static const n4m_stats_config_t defaults = {of_points, 3, false, N4M_STATS_NAN_RAISE,
+                                                NO_K,      1, true};
     return config ? config : &defaults;
+}
+
+n4m_stats_config_t n4m_config_for(const n4m_stats_config_t *config, int32_t with) {
+    n4m_stats_config_t settled = *config;
+    if (config->usual) {
+        settled.request = usual_with(with)->request;
+        settled.count = usual_with(with)->count;
+    }
+    return settled;
 }
 
 n4m_status_t n4m_stats_config_create(n4m_context_t *ctx, n4m_stats_config_t **out) {
@@ -109,6 +142,7 @@ n4m_status_t n4m_stats_config_set_metrics(n4m_context_t *ctx, n4m_stats_config_t
     config->request = l.requests;
     config->count = l.count;
     config->all = all;
+    config->usual = false;
     return N4M_OK;
 }
 

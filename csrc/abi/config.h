@@ -16,9 +16,16 @@ struct n4m_stats_config {
     bool all; /* then a metric that the inputs do not allow is left out, not refused */
     int32_t nan_policy;
     int64_t k, season;
+    bool usual; /* no metrics were set, so they follow what a call comes with */
 };
 
 const n4m_stats_config_t *n4m_config_or_default(const n4m_stats_config_t *config);
+
+/* The same, with the metrics of a call with these n4m_stats_with_t bits if none were set. */
+n4m_stats_config_t n4m_config_for(const n4m_stats_config_t *config, int32_t with);
+
+/* One more such bit: an accumulator without rows cannot know what they will come with. */
+#define WITH_ROWS_TO_COME (1 << 20)
 
 bool n4m_is_among(const n4m_request *request, const n4m_request *others, int count);
 

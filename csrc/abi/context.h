@@ -38,6 +38,9 @@ n4m_status_t n4m_fail(n4m_context_t *ctx, n4m_status_t status, const char *forma
 /* Appends to the cause, as far as there is room. */
 PRINTF_LIKE(2) void n4m_explain(n4m_context_t *ctx, const char *format, ...);
 
+/* Appends a number in its shortest spelling. Call it in the default floating-point environment. */
+void n4m_explain_number(n4m_context_t *ctx, double x);
+
 /* Gives the recorded cause a kind and an argument, both static texts, and returns the status. */
 n4m_status_t n4m_blame(n4m_context_t *ctx, n4m_status_t status, const char *kind,
                        const char *argument);
@@ -45,7 +48,10 @@ n4m_status_t n4m_blame(n4m_context_t *ctx, n4m_status_t status, const char *kind
 /* Fails with the message that n4m/context.h shows for one value. All texts are static. */
 n4m_status_t n4m_refuse_value(n4m_context_t *ctx, n4m_stats_error_t error);
 
-/* The same for a NaN. */
+/* What is said of a NaN. */
+n4m_stats_error_t n4m_missing_at(const char *argument, int64_t row, int64_t column);
+
+/* Fails with that. */
 n4m_status_t n4m_refuse_missing(n4m_context_t *ctx, const char *argument, int64_t row,
                                 int64_t column);
 

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "../exact/decimal.h"
 #include "context.h"
 
 static char *after(char *text) { return text + strlen(text) + 1; }
@@ -61,6 +62,13 @@ void n4m_explain(n4m_context_t *ctx, const char *format, ...) {
     va_end(arguments);
 }
 
+void n4m_explain_number(n4m_context_t *ctx, double x) {
+    char text[NAME_BYTES];
+    strcpy(text, is_nan(x) ? "NaN" : "infinity");
+    if (is_finite(x)) n4m_write_decimal(arena_cleared(&ctx->arena), text, magnitude(x));
+    n4m_explain(ctx, "%s%s", x < 0 ? "-" : "", text);
+}
+
 n4m_status_t n4m_blame(n4m_context_t *ctx, n4m_status_t status, const char *kind,
                        const char *argument) {
     ctx->error.kind = kind;
@@ -72,6 +80,12 @@ n4m_status_t n4m_refuse_value(n4m_context_t *ctx, n4m_stats_error_t error) {
     n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT, NAMED("%s") " %s at row %lld", error.argument,
              error.problem, (long long)error.row);
     if (error.column >= 0) n4m_explain(ctx, ", column %lld", (long long)error.column);
+    if (error.member >= 0 && error.level < 0)
+        n4m_explain(ctx, ", member %lld", (long long)error.member);
+    if (error.member >= 0 && error.level >= 0) {
+        n4m_explain(ctx, ", level ");
+        n4m_explain_number(ctx, error.level);
+    }
     n4m_explain(ctx, "; ");
     ctx->error = error;
     ctx->error.advice = strchr(ctx->message, '\0');
@@ -79,12 +93,15 @@ n4m_status_t n4m_refuse_value(n4m_context_t *ctx, n4m_stats_error_t error) {
     return N4M_ERR_INVALID_ARGUMENT;
 }
 
-n4m_status_t n4m_refuse_missing(n4m_context_t *ctx, const char *argument, int64_t row,
-                                int64_t column) {
+n4m_stats_error_t n4m_missing_at(const char *argument, int64_t row, int64_t column) {
     static const char advice[] =
         "fix it, or set " NAMED("nan_policy") " to " NAMED("\"omit\"") " to leave such rows out";
-    return n4m_refuse_value(
-        ctx, (n4m_stats_error_t){row, column, "missing", argument, "is missing", advice, ""});
+    return (n4m_stats_error_t){row, column, "missing", argument, "is missing", advice, "", -1, -1};
+}
+
+n4m_status_t n4m_refuse_missing(n4m_context_t *ctx, const char *argument, int64_t row,
+                                int64_t column) {
+    return n4m_refuse_value(ctx, n4m_missing_at(argument, row, column));
 }
 
 n4m_status_t n4m_out_of_memory(n4m_context_t *ctx) {
@@ -93,7 +110,7 @@ n4m_status_t n4m_out_of_memory(n4m_context_t *ctx) {
 
 const char *n4m_context_last_error(const n4m_context_t *ctx) { return ctx ? ctx->message : ""; }
 
-static const n4m_stats_error_t no_error = {-1, -1, "", "", "", "", ""};
+static const n4m_stats_error_t no_error = {-1, -1, "", "", "", "", "", -1, -1};
 
 const n4m_stats_error_t *n4m_stats_last_error(const n4m_context_t *ctx) {
     return ctx ? &ctx->error : &no_error;

@@ -2,6 +2,8 @@
 
 #include "../sums/groups.h"
 
+const double n4m_no_truth = 0;
+
 const char *n4m_array_name(int array) {
     static const char *const names[N_ARRAYS] = {"y_true", "y_pred", "weights", "reference",
                                                 "y_upper"};
@@ -41,9 +43,29 @@ static n4m_status_t check_array(n4m_context_t *ctx, const char *name,
     return N4M_OK;
 }
 
+static n4m_status_t check_forecasts(n4m_context_t *ctx, const n4m_stats_input_t *input) {
+    if (input->n_forecasts != 1 && input->n_forecasts != input->n_columns)
+        return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH,
+                        "n_forecasts is %lld; it must be 1 or n_columns",
+                        (long long)input->n_forecasts);
+    for (const n4m_stats_forecast_t *f = input->forecasts;
+         f < input->forecasts + input->n_forecasts; f++) {
+        if (f->n_members < 1 || f->n_members > MAX_MEMBERS)
+            return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH,
+                            NAMED("y_pred") " has %lld members; it needs from 1 to 2^20",
+                            (long long)f->n_members);
+        if (!f->members) return n4m_fail(ctx, N4M_ERR_NULL_POINTER, "members is NULL");
+        for (int64_t k = 0; k < f->n_members; k++)
+            TRY(check_array(ctx, "a member", &f->members[k], input->n_rows,
+                            input->n_columns / input->n_forecasts));
+    }
+    return N4M_OK;
+}
+
 static n4m_status_t check_columns(n4m_context_t *ctx, const char *name,
                                   const n4m_stats_input_t *input, int which) {
     const n4m_stats_array_t *views = views_of(input, which);
+    if (has_members(input, which)) return check_forecasts(ctx, input);
     if (!views)
         return check_array(ctx, name, array_of(input, which), input->n_rows, input->n_columns);
     for (int64_t j = 0; j < input->n_columns; j++)
@@ -80,9 +102,10 @@ static n4m_status_t check_groups(n4m_context_t *ctx, const char *name,
         return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH, "%s reaches outside the address space", name);
     const int64_t row = n4m_first_bad_code(input);
     if (row < 0) return N4M_OK;
-    return n4m_refuse_value(ctx, (n4m_stats_error_t){input->first_row + row, -1, "other", name,
-                                                     "has a code out of range",
-                                                     "codes run from 0 to n_groups - 1", ""});
+    return n4m_refuse_value(ctx,
+                            (n4m_stats_error_t){input->first_row + row, -1, "other", name,
+                                                "has a code out of range",
+                                                "codes run from 0 to n_groups - 1", "", -1, -1});
 }
 
 static n4m_status_t check_shape(n4m_context_t *ctx, const char *name,
@@ -107,6 +130,30 @@ static n4m_status_t check_training(n4m_context_t *ctx, const n4m_stats_input_t *
     return check_groups(ctx, "train_groups", &training);
 }
 
+/* Leaves one kind of prediction, and a truth: the errors of losses against 0 are the losses. */
+static n4m_status_t settle_prediction(n4m_context_t *ctx, n4m_stats_input_t *input) {
+    if (!input->forecasts || input->n_rows == 0) {
+        input->forecasts = NULL;
+        input->n_forecasts = 0;
+    }
+    if (input->n_rows == 0) return N4M_OK;
+    if (input->forecasts && has_array(input, ARRAY_UPPER))
+        return REFUSE(
+            "y_upper",
+            "cannot be combined with quantiles or an ensemble; score the bounds by themselves");
+    if (input->forecasts) {
+        input->y_pred = n4m_stats_doubles(NULL);
+        input->predictions = NULL;
+    }
+    if (has_array(input, ARRAY_TRUTH)) return N4M_OK;
+    if (input->forecasts || has_array(input, ARRAY_UPPER))
+        return n4m_blame(ctx,
+                         REFUSE("y_true", "is needed to score bounds, quantiles or an ensemble"),
+                         "needs_argument", "y_true");
+    input->y_true = (n4m_stats_array_t){&n4m_no_truth, 0, 0, N4M_STATS_CONSTANT};
+    return N4M_OK;
+}
+
 n4m_status_t n4m_take_input(n4m_context_t *ctx, n4m_stats_input_t *input,
                             const n4m_stats_input_t *given) {
     if (given->struct_size != sizeof *given &&
@@ -121,6 +168,7 @@ n4m_status_t n4m_take_input(n4m_context_t *ctx, n4m_stats_input_t *input,
     if (input->first_row < 0 || input->first_row > COUNT_LIMIT)
         return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH, "first_row is %lld; it must be from 0 to 2^53",
                         (long long)input->first_row);
+    TRY(settle_prediction(ctx, input));
     if (input->n_rows == 0 && !has_training(input)) return N4M_OK;
     for (int a = 0; a < N_ARRAYS && input->n_rows > 0; a++)
         if (a <= ARRAY_PREDICTION || has_array(input, a))

@@ -18,9 +18,15 @@ static inline int64_t groups_in(const n4m_stats_input_t *input) {
     return input->groups || (has_training(input) && input->train_groups) ? input->n_groups : 1;
 }
 
+/* The truth that n4m_take_input gives an input without one. */
+extern const double n4m_no_truth;
+
 /* Its n4m_stats_with_t bits. */
 static inline int32_t with_of(const n4m_stats_input_t *input) {
-    return (input->weights.data ? N4M_STATS_WITH_WEIGHTS : 0) |
+    int32_t with = input->y_true.data == &n4m_no_truth ? N4M_STATS_WITH_NO_TRUTH : 0;
+    for (int64_t j = 0; j < input->n_forecasts; j++)
+        with |= n4m_stats_forecast_with(input->forecasts[j].n_members, input->forecasts[j].levels);
+    return with | (input->weights.data ? N4M_STATS_WITH_WEIGHTS : 0) |
            (has_array(input, ARRAY_REFERENCE) ? N4M_STATS_WITH_REFERENCE : 0) |
            (has_array(input, ARRAY_UPPER) ? N4M_STATS_WITH_UPPER : 0) |
            (has_training(input) ? N4M_STATS_WITH_TRAINING : 0);

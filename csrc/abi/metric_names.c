@@ -93,6 +93,11 @@ static const char *const foreign_names[][2] = {
     {"mdae", "median_ae"},
     {"aafe", "gmfe"},
     {"loa", "loa_lower"},
+    {"mqloss", "wis"},
+    {"weighted_interval_score", "wis"},
+    {"scaled_crps", "wql"},
+    {"fair_crps", "crps(fair)"},
+    {"ssr", "spread_skill"},
     {"picp", "coverage"},
     {"winkler_score", "interval_score(level)"},
 };

@@ -11,6 +11,8 @@
 #define FUSED 1
 #define MULTIPLY_ADD(a, b, c) (vec) _mm256_fmadd_pd(a, b, c)
 #define SQUARE_ROOT(x) _mm256_sqrt_pd(x)
+#define LESSER(a, b) _mm256_min_pd(a, b)
+#define GREATER(a, b) _mm256_max_pd(a, b)
 #define MAX_TOP(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
 #define MIN_TOP(a, b) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
 #define ANY(mask) _mm256_movemask_pd((__m256d)(mask))

@@ -11,6 +11,8 @@
 #define FUSED 1
 #define MULTIPLY_ADD(a, b, c) (vec) _mm512_fmadd_pd(a, b, c)
 #define SQUARE_ROOT(x) _mm512_sqrt_pd(x)
+#define LESSER(a, b) _mm512_min_pd(a, b)
+#define GREATER(a, b) _mm512_max_pd(a, b)
 #define MAX_TOP(a, b) _mm512_max_epi64((__m512i)(a), (__m512i)(b))
 #define MIN_TOP(a, b) _mm512_min_epi64((__m512i)(a), (__m512i)(b))
 #define ANY(mask) _mm512_movepi64_mask((__m512i)(mask))

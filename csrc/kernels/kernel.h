@@ -54,6 +54,18 @@ typedef enum {
     TERM_DEVIANCE
 } n4m_term;
 
+/* A tile has member k of row i at [k * MEMBER_ROWS + i], and room for padded_members. */
+#define MEMBER_ROWS 8
+static inline int padded_members(int m) { return (m + 7) / 8 * 8; }
+
+/* Whole numbers that give member k of m the factor each + rank (2k + 1 - m), plus `side` if it is
+ * above y and else less that. With a rank, the members are sorted and at least two. */
+typedef struct {
+    double side, rank, each;
+} n4m_factors;
+
+#define N_PARTS 3
+
 /* No function of a kernel takes more than 32 kB of stack, with all that it calls. */
 typedef struct {
     const char *name;
@@ -65,6 +77,12 @@ typedef struct {
     void (*widen)(double *to, const float *x, int n);
     void (*write_terms)(double to[BLOCK_ROWS], const n4m_block *block, n4m_term which,
                         double parameter);
+    void (*sort_members)(double *tile, int m);
+
+    /* The sum of factor * (member - y) of each row i, exactly, as the doubles at
+     * parts[j * BLOCK_ROWS + i] for j < N_PARTS. The first is NaN if they cannot hold it. */
+    void (*sum_members)(double *parts, const double *tile, const double *y, int m,
+                        const n4m_factors *factors);
     const n4m_first_pass_kernel *first_pass; /* NULL for the portable kernel */
 } n4m_kernel;
 

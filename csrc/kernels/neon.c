@@ -11,6 +11,8 @@
 #define FUSED 1
 #define MULTIPLY_ADD(a, b, c) (vec) vfmaq_f64((float64x2_t)(c), (float64x2_t)(a), (float64x2_t)(b))
 #define SQUARE_ROOT(x) vsqrtq_f64((float64x2_t)(x))
+#define LESSER(a, b) (vec) vminq_f64((float64x2_t)(a), (float64x2_t)(b))
+#define GREATER(a, b) (vec) vmaxq_f64((float64x2_t)(a), (float64x2_t)(b))
 #define MAX_TOP(a, b) vmaxq_s32((int32x4_t)(a), (int32x4_t)(b))
 #define MIN_TOP(a, b) vminq_s32((int32x4_t)(a), (int32x4_t)(b))
 #define ANY(mask) vmaxvq_u32((uint32x4_t)(mask))

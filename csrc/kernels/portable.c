@@ -7,6 +7,7 @@
 #include "kernel.h"
 
 #define TARGET
+#include "members.h"
 #include "terms.h"
 
 #define BIN_BITS 4
@@ -180,5 +181,6 @@ static void add(const n4m_block *block, const n4m_targets *to) {
     }
 }
 
-const n4m_kernel n4m_kernel_portable = {"portable",   scan,        add, find_outside,
-                                        widen_floats, write_terms, NULL};
+const n4m_kernel n4m_kernel_portable = {"portable",   scan,         add,
+                                        find_outside, widen_floats, write_terms,
+                                        sort_members, sum_members,  NULL};

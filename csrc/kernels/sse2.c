@@ -11,6 +11,8 @@
 #define FUSED 0
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #define SQUARE_ROOT(x) _mm_sqrt_pd(x)
+#define LESSER(a, b) _mm_min_pd(a, b)
+#define GREATER(a, b) _mm_max_pd(a, b)
 #define MAX_TOP(a, b) _mm_max_epi16((__m128i)(a), (__m128i)(b))
 #define MIN_TOP(a, b) _mm_min_epi16((__m128i)(a), (__m128i)(b))
 #define ANY(mask) _mm_movemask_pd((__m128d)(mask))

@@ -1,5 +1,8 @@
 /* The terms of rows that take more than a sum or a product. Each kernel compiles them for its own
  * instruction set, and all get the same bits. Errors are in the units of logarithm.h. */
+#ifndef N4M_TERMS_H
+#define N4M_TERMS_H
+
 #include "../exact/deviance.h"
 #include "../exact/fold.h"
 
@@ -123,3 +126,5 @@ static TARGET void write_terms(double to[BLOCK_ROWS], const n4m_block *block, n4
         EACH_ROW(to, tweedie_deviance(AT(to), AT(steps), AT(fraction), AT(y), AT(p), &t))
     }
 }
+
+#endif

@@ -6,6 +6,7 @@
  *   MULTIPLY_ADD(a, b, c)  a * b + c
  *   FUSED                  1 if that rounds only once, else 0
  *   SQUARE_ROOT(x)         lane by lane
+ *   LESSER, GREATER(a, b)  lane by lane, of numbers that are no NaN
  *   MAX_TOP, MIN_TOP(a, b) lane by lane, signed; only the top 16 bits of a lane need be right
  *   ANY(mask)              whether any lane of a comparison is true
  *   LOAD_FIRST(x, count)   from 1 to LANES - 1 doubles, then zeros; it reads no further
@@ -80,6 +81,7 @@ static TARGET int find_outside(uint16_t rows[BLOCK_ROWS], const double *x, int n
 
 static TARGET void widen(double *to, const float *x, int n) { widen_floats(to, x, n); }
 
+#include "members.h"
 #include "terms.h"
 #include "vector_balls.h"
 #include "vector_first_pass.h"
@@ -302,4 +304,5 @@ static TARGET void add(const n4m_block *block, const n4m_targets *to) {
         add_mixed(block, rows, by, to);
 }
 
-const n4m_kernel KERNEL = {NAME, scan, add, find_outside, widen, write_terms, &first_pass};
+const n4m_kernel KERNEL = {NAME,        scan,         add,         find_outside, widen,
+                           write_terms, sort_members, sum_members, &first_pass};

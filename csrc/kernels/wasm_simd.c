@@ -11,6 +11,8 @@
 #define FUSED 0
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #define SQUARE_ROOT(x) wasm_f64x2_sqrt((v128_t)(x))
+#define LESSER(a, b) (vec) wasm_f64x2_pmin((v128_t)(a), (v128_t)(b))
+#define GREATER(a, b) (vec) wasm_f64x2_pmax((v128_t)(a), (v128_t)(b))
 #define MAX_TOP(a, b) wasm_i32x4_max((v128_t)(a), (v128_t)(b))
 #define MIN_TOP(a, b) wasm_i32x4_min((v128_t)(a), (v128_t)(b))
 #define ANY(mask) wasm_v128_any_true((v128_t)(mask))

@@ -13,19 +13,21 @@ typedef struct {
     const n4m_order *order;
     int64_t n, k;
     double parameter;        /* of the metric at hand */
+    bool at_level;           /* whether that takes its levels from quantiles */
     exact moment[N_MOMENTS]; /* those not needed are 0 */
     n4m_arena *arena;
 } moments;
 
 static inline moments moments_of(n4m_arena *arena, const n4m_sums *sums, const n4m_order *order,
                                  int64_t k) {
-    moments m = {sums, order, sums->n, k, 0, {{0}}, arena_cleared(arena)};
+    moments m = {sums, order, sums->n, k, 0, false, {{0}}, arena_cleared(arena)};
     for (int i = 0; i < N_MOMENTS; i++)
         m.moment[i] = n4m_exact_total(arena, sums, (n4m_kind_id)i, 0);
     return m;
 }
 
 static inline exact sum_of(moments *m, n4m_kind_id kind) {
+    if (m->at_level) kind = kind_at_level(kind);
     return kind < N_MOMENTS ? m->moment[kind]
                             : n4m_exact_total(m->arena, m->sums, kind, m->parameter);
 }

@@ -1,6 +1,7 @@
 #include "scoring.h"
 
-const n4m_count_field n4m_further_counts[] = {{"n_ratio", SUM_N_RATIO}, {NULL, N_KINDS}};
+const n4m_count_field n4m_further_counts[] = {
+    {"n_ratio", SUM_N_RATIO}, {"n_crossed", SUM_N_CROSSED}, {NULL, N_KINDS}};
 
 n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums *sums,
                            const n4m_order *order, n4m_arena *arena) {
@@ -9,6 +10,7 @@ n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums 
     double *value = table->values + cell;
     moments m =
         moments_of(arena, sums, order, table->ks ? table->ks[cell % table->n_ks] : selection->k);
+    const bool of_quantiles = selection->plan.kinds & NEED(N_CROSSED);
     const int used_by_moments = arena->used;
     value[FIELD_N * step] = (double)sums->n;
     value[FIELD_N_OMITTED * step] = (double)sums->n_omitted;
@@ -16,6 +18,7 @@ n4m_outcome n4m_score_cell(const n4m_table *table, int64_t cell, const n4m_sums 
     for (int i = 0; i < selection->count; i++, arena->used = used_by_moments) {
         const n4m_request *request = &selection->request[i];
         m.parameter = request->parameter;
+        m.at_level = of_quantiles && request->metric->about.traits & N4M_STATS_TAKES_LEVELS;
         value[field++ * step] = sums->n > 0 ? request->metric->evaluate(&m) : not_a_number();
     }
     for (const n4m_count_field *c = n4m_further_counts; c->name; c++)

@@ -5,6 +5,7 @@
 #include "of_agreement.h"
 #include "of_efficiency.h"
 #include "of_exact_terms.h"
+#include "of_members.h"
 #include "of_moments.h"
 #include "of_order.h"
 #include "of_rounded_terms.h"
@@ -28,6 +29,7 @@ static const n4m_domain powers = {is_power, "from -20 to 0 or from 1 to 20", "1.
 #define LOGS (NEED(N_WITHOUT_LOG) | NEED(LOG_DD))
 #define DEVIANCES (NEED(N_WITHOUT_DEVIANCE) | NEED(DEVIANCE))
 #define RANGE (NEED(MAX_Y) | NEED(MAX_MINUS_Y))
+#define LOSSES (NEED(LOSS) | NEED(DIVISOR))
 #define RATIOS (NEED(N_RATIO) | NEED(RATIO_W))
 
 #define UNWEIGHTED N4M_STATS_UNWEIGHTED
@@ -42,6 +44,10 @@ static const n4m_domain powers = {is_power, "from -20 to 0 or from 1 to 20", "1.
 #define PERCENT N4M_STATS_PERCENT_OF_ROWS
 #define UNSWAPPABLE N4M_STATS_UNSWAPPABLE
 #define UNBOUNDED N4M_STATS_UNBOUNDED
+#define LEVELS N4M_STATS_TAKES_LEVELS
+#define MEMBERS N4M_STATS_OF_MEMBERS
+#define ENSEMBLE (MEMBERS | N4M_STATS_OF_ENSEMBLES)
+#define SEVERAL (ENSEMBLE | N4M_STATS_NEEDS_MEMBERS)
 #define SCALED (UNBOUNDED | N4M_STATS_RELATIVE)
 
 #define ROW(name, function, better, traits, sums, order, domain, formula, undefined)               \
@@ -127,9 +133,9 @@ const n4m_metric n4m_metrics[] = {
         NEED(RANK_YY) | NEED(RANK_PP) | NEED(RANK_YP), ORDER_SUMS, NULL,
         "pearson_r of the ranks; ties share their mean rank",
         "var(y) = 0 or var(p) = 0"),
-    WITH_NUMBER(pinball, q, quantiles, LOWER, LOSS | UNBOUNDED, NEED(D) | NEED(ABS_D),
+    WITH_NUMBER(pinball, q, quantiles, LOWER, LOSS | UNBOUNDED | LEVELS, NEED(D) | NEED(ABS_D),
                 "mean of -q * d where d < 0, else of (1 - q) * d", ""),
-    ROW("d2_pinball(q)", d2_pinball, HIGHER, N4M_STATS_NEEDS_NUMBER,
+    ROW("d2_pinball(q)", d2_pinball, HIGHER, N4M_STATS_NEEDS_NUMBER | LEVELS,
         NEED(D) | NEED(ABS_D) | NEED(QUANTILE_D) | NEED(QUANTILE_ABS_D), ORDER_SUMS, &quantiles,
         "1 - pinball / pinball of the best constant", "var(y) = 0, or q is 0 or 1"),
     WITH_NUMBER(deviance, power, powers, LOWER, BOUNDED | LOSS, DEVIANCES,
@@ -160,7 +166,7 @@ const n4m_metric n4m_metrics[] = {
     METRIC(coverage, HIGHER, INTERVAL | N4M_STATS_FRACTION_OF_ROWS, NEED(COVERED_W),
            "fraction of the rows with lower <= y <= upper", ""),
     METRIC(width, LOWER, INTERVAL, NEED(WIDTH), "mean of upper - lower", ""),
-    WITH_NUMBER(interval_score, level, levels, LOWER, INTERVAL, NEED(WIDTH) | NEED(MISS),
+    WITH_NUMBER(interval_score, level, levels, LOWER, INTERVAL | LEVELS, NEED(WIDTH) | NEED(MISS),
                 "width + 2 / (1 - level) * mean distance of y from its interval", ""),
     METRIC(mpe, NEAR_ZERO, BOUNDED, NEED(N_ZERO_TRUTH) | NEED(SIGNED_RELATIVE),
            "mean of d / y, as a fraction", "any y = 0"),
@@ -179,6 +185,24 @@ const n4m_metric n4m_metrics[] = {
            "n < 2"),
     METRIC(loa_upper, NEAR_ZERO, UNWEIGHTED | BOUNDED | UNSWAPPABLE, VAR_D, "bias + 1.96 * sep",
            "n < 2"),
+    ROW("mean", bias, LOWER, N4M_STATS_OF_LOSSES | LOSS, NEED(D), 0, NULL,
+        "mean of a loss of your own, given in place of p and without y", ""),
+    ROW("crps", wis, LOWER, ENSEMBLE | LOSS, LOSSES, 0, NULL,
+        "mean of abs(x - y) over the m members x, less sum of abs(x - x') / (2m^2)", ""),
+    ROW("crps(fair)", crps_fair, LOWER, SEVERAL | LOSS | VARIANT, NEED(FAIR_LOSS) | NEED(DIVISOR),
+        0, NULL, "crps with 2m(m - 1) in place of 2m^2", ""),
+    METRIC(spread, LOWER, SEVERAL, NEED(VARIANCE) | NEED(DIVISOR),
+           "sqrt(mean variance of the members), which divides by m - 1", ""),
+    METRIC(spread_skill, NEAR_ONE, SEVERAL, NEED(WIDENED_VARIANCE) | NEED(MEAN_DD) | NEED(DIVISOR),
+           "spread * sqrt((m + 1) / m) / rmse of their exact mean; +inf for rmse = 0", "0 / 0"),
+    METRIC(wis, LOWER, MEMBERS | LOSS, LOSSES, "2 * pinball, averaged over the levels", ""),
+    METRIC(wql, LOWER, MEMBERS, LOSSES | NEED(ABS_Y), "wis / mean of abs(y)", "all y = 0"),
+    METRIC(sql, LOWER, MEMBERS | TRAINING, LOSSES | NEED(NAIVE_ABS_D),
+           "wis / mae of the forecast y[t - season] within y_train", "that forecast has no error"),
+    WITH_NUMBER(coverage, level, levels, HIGHER, INTERVAL | LEVELS | N4M_STATS_FRACTION_OF_ROWS,
+                NEED(COVERED_W), "coverage of the central interval of that level", ""),
+    WITH_NUMBER(width, level, levels, LOWER, INTERVAL | LEVELS, NEED(WIDTH),
+                "width of the central interval of that level", ""),
 };
 /* clang-format on */
 

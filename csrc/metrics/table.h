@@ -25,6 +25,15 @@ extern const int n4m_metric_count;
 int n4m_formula_of(const n4m_metric *metric);
 
 /* The rows of the default metrics. */
-enum { METRIC_RMSE = 2, METRIC_MAE = 3, METRIC_R2 = 4 };
+enum {
+    METRIC_RMSE = 2,
+    METRIC_MAE = 3,
+    METRIC_R2 = 4,
+    METRIC_COVERAGE = 49,
+    METRIC_WIDTH = 50,
+    METRIC_MEAN = 61,
+    METRIC_CRPS = 62,
+    METRIC_WIS = 66
+};
 
 #endif

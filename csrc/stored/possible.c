@@ -61,6 +61,7 @@ static bool sums_agree(moments *m) {
     if (has(m, NEED(ABS_D)) && !at_most(SUM(D), SUM(ABS_D))) return false;
     if (has(m, NEED(ABS_Y)) && !at_most(SUM(Y), SUM(ABS_Y))) return false;
     if (has(m, NEED(ABS_LOG)) && !at_most(SUM(LOG), SUM(ABS_LOG))) return false;
+    if (has(m, NEED(DIVISOR)) && !at_most(SUM(W), SUM(DIVISOR))) return false;
     if (has(m, NEED(YY)) && !is_variance(m, var_y(m))) return false;
     if (has(m, NEED(D) | NEED(DD)) && !is_variance(m, var_d(m))) return false;
     if (has(m, NEED(ABS_D) | NEED(DD)) &&

@@ -20,8 +20,13 @@ static inline const n4m_stats_array_t *views_of(const n4m_stats_input_t *input, 
     return views[which];
 }
 
+/* Whether forecasts take its place. Then it has no view. */
+static inline bool has_members(const n4m_stats_input_t *input, int which) {
+    return which == ARRAY_PREDICTION && input->forecasts;
+}
+
 static inline bool has_array(const n4m_stats_input_t *input, int which) {
-    return array_of(input, which)->data || views_of(input, which);
+    return array_of(input, which)->data || views_of(input, which) || has_members(input, which);
 }
 
 /* A view of one column of it; without data if the array is absent. */
@@ -37,7 +42,8 @@ static inline n4m_stats_array_t column_view(const n4m_stats_input_t *input, int 
 static inline bool is_shared(const n4m_stats_input_t *input, int which) {
     const n4m_stats_array_t *array = array_of(input, which);
     if (input->n_columns == 1) return true;
-    return !views_of(input, which) && (!array->data || array->column_stride == 0);
+    return !views_of(input, which) && !has_members(input, which) &&
+           (!array->data || array->column_stride == 0);
 }
 
 static inline bool has_training(const n4m_stats_input_t *input) {

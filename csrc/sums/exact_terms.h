@@ -4,14 +4,16 @@
 
 #include "filling.h"
 
-static void fill_weight(const n4m_filling *f) {
+static void add_weights(const n4m_filling *f, n4m_long_sum *sum) {
     const n4m_block *block = f->block;
     if (block->w.x)
         f->kernel->add(&(n4m_block){block->n, block->w, block->w, {NULL, EMPTY_SPAN}},
-                       &(n4m_targets){.y = INTO(W)});
+                       &(n4m_targets){.y = sum});
     else
-        add_count(INTO(W), block->n);
+        add_count(sum, block->n);
 }
+
+static void fill_weight(const n4m_filling *f) { add_weights(f, INTO(W)); }
 
 static void fill_moments(const n4m_filling *f) {
     add_pairs(f, f->block->y, f->block->p,
@@ -89,18 +91,37 @@ static void fill_near_and_far(const n4m_filling *f) {
     add_terms(f, INTO(FAR_W), is_far);
 }
 
+/* The bounds may be open, or crossed; then y can miss on both sides. */
+static void add_coverage(const n4m_filling *f, const double *lower, const double *upper,
+                         n4m_long_sum *covered, n4m_long_sum *miss) {
+    const double *y = f->block->y.x;
+    const int n = f->block->n;
+    double *x = scratch(f, 2);
+    for (int i = 0; covered && i < n; i++) x[i] = (lower[i] <= y[i]) & (y[i] <= upper[i]);
+    add_terms(f, covered, x);
+    if (!miss) return;
+    for (int i = 0; i < n; i++) x[i] = y[i] < lower[i] ? lower[i] : y[i];
+    add_pairs(f, f->block->y, finite_column(f, 2, x), (n4m_targets){.abs_d = miss});
+    for (int i = 0; i < n; i++) x[i] = y[i] > upper[i] ? upper[i] : y[i];
+    add_pairs(f, f->block->y, finite_column(f, 2, x), (n4m_targets){.abs_d = miss});
+}
+
 static void fill_interval(const n4m_filling *f) {
-    const n4m_column upper = f->workspace->reading.upper;
-    const double *y = f->block->y.x, *lower = f->block->p.x;
-    double *nearest = scratch(f, 0), *covered = scratch(f, 1);
-    for (int i = 0; i < f->block->n; i++) {
-        const double raised = y[i] < lower[i] ? lower[i] : y[i];
-        nearest[i] = raised > upper.x[i] ? upper.x[i] : raised;
-        covered[i] = nearest[i] == y[i];
+    n4m_column lower = f->block->p, upper = f->workspace->reading.upper;
+    n4m_long_sum *width = INTO(WIDTH);
+    add_coverage(f, lower.x, upper.x, INTO(COVERED_W), INTO(MISS));
+    if (width && span_union(lower.span, upper.span).top == NONFINITE_FIELD) {
+        for (int i = 0; i < f->block->n; i++) {
+            const double from = lower.x[i], to = upper.x[i];
+            const bool is_open = !is_finite(from) || !is_finite(to);
+            n4m_long_sum_add(width, is_open, OPEN_EXPONENT);
+            scratch(f, 0)[i] = is_open ? 0 : from;
+            scratch(f, 1)[i] = is_open ? 0 : to;
+        }
+        lower = column_from(f, scratch(f, 0));
+        upper = column_from(f, scratch(f, 1));
     }
-    add_terms(f, INTO(COVERED_W), covered);
-    add_pairs(f, f->block->p, upper, (n4m_targets){.d = INTO(WIDTH)});
-    add_pairs(f, f->block->y, column_from(f, nearest), (n4m_targets){.abs_d = INTO(MISS)});
+    add_pairs(f, lower, upper, (n4m_targets){.d = width});
 }
 
 static void fill_ratios(const n4m_filling *f) {

@@ -25,6 +25,14 @@ static inline n4m_column column_from(const n4m_filling *f, const double *x) {
     return scanned(f->kernel, x, f->block->n);
 }
 
+/* These numbers, or a copy in that room with zeros for those that are not finite. */
+static inline n4m_column finite_column(const n4m_filling *f, int which, const double *x) {
+    const n4m_column column = column_from(f, x);
+    if (column.span.top != NONFINITE_FIELD) return column;
+    for (int i = 0; i < f->block->n; i++) scratch(f, which)[i] = is_finite(x[i]) ? x[i] : 0;
+    return column_from(f, scratch(f, which));
+}
+
 /* A kernel's term for each row, in that room. */
 static inline double *terms_in(const n4m_filling *f, int which, n4m_term term, double parameter) {
     f->kernel->write_terms(scratch(f, which), f->block, term, parameter);
@@ -52,6 +60,11 @@ static inline double weight_in(const n4m_block *block, int row) {
 static inline n4m_column constant_column(const n4m_filling *f, int which, double x) {
     for (int i = 0; i < f->block->n; i++) scratch(f, which)[i] = x;
     return (n4m_column){scratch(f, which), f->kernel->scan(&x, 1)};
+}
+
+static inline void add_product(n4m_long_sum *sum, n4m_arena *arena, n4m_dyadic a, n4m_dyadic b) {
+    const n4m_dyadic x = n4m_dyadic_multiply(arena, a, b);
+    n4m_long_sum_add_digits(sum, x.digit, x.length, x.place, x.sign);
 }
 
 static inline void add_count(n4m_long_sum *sum, int count) {

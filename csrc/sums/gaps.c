@@ -1,6 +1,7 @@
 #include "gaps.h"
 
 #include "allocate.h"
+#include "members.h"
 
 static bool some_share_a_truth(const n4m_stats_input_t *input) {
     if (!input->targets) return is_shared(input, ARRAY_TRUTH);
@@ -23,6 +24,16 @@ static n4m_outcome mark(n4m_source *source, const double *x, n4m_rows rows, int6
     return DONE;
 }
 
+static const double *values_of(const n4m_source *source, int array, n4m_rows rows, int64_t column,
+                               n4m_workspace *workspace) {
+    const n4m_stats_array_t view = column_view(source->input, array, column);
+    if (view.data) return n4m_read_view(workspace->terms[0], source->kernel, &view, &rows);
+    n4m_source without_means = *source;
+    without_means.needs_no_point = true;
+    n4m_read_points(workspace->terms[0], &workspace->reading.members, &without_means, rows, column);
+    return workspace->terms[0];
+}
+
 n4m_outcome n4m_find_gaps(n4m_source *source, int32_t nan_policy, n4m_workspace *workspace) {
     const n4m_stats_input_t *input = source->input;
     if (nan_policy == N4M_STATS_NAN_RAISE || input->n_columns == 1) return DONE;
@@ -36,8 +47,7 @@ n4m_outcome n4m_find_gaps(n4m_source *source, int32_t nan_policy, n4m_workspace 
             /* A gap in a shared array is in every column already. */
             for (int64_t column = 0; column < input->n_columns && !is_shared(input, a); column++) {
                 if (!goes_on(&workspace->watcher, rows.count)) return CANCELLED;
-                const n4m_stats_array_t view = column_view(input, a, column);
-                const double *x = n4m_read_view(workspace->terms[0], source->kernel, &view, &rows);
+                const double *x = values_of(source, a, rows, column, workspace);
                 if (source->kernel->scan(x, (int)rows.count).top == NONFINITE_FIELD)
                     STEP(mark(source, x, rows, column));
             }

@@ -1,5 +1,6 @@
 /* One row says how a kind of sum is named, filled and bounded. */
 #include "exact_terms.h"
+#include "member_terms.h"
 #include "null_deviance.h"
 #include "order.h"
 #include "ranks.h"
@@ -35,7 +36,7 @@ const n4m_kind n4m_kind_table[N_KINDS] = {
     [SUM_FAR_W] =              {"far_w",              fill_near_and_far,      0,        0,    PARAMETER},
     [SUM_FAR_ABS_D] =          {"far_abs_d",          fill_near_and_far,      FINE,     1025, PARAMETER},
     [SUM_COVERED_W] =          {"covered_w",          fill_interval,          0,        0,    0},
-    [SUM_WIDTH] =              {"width",              fill_interval,          FINE,     1025, 0},
+    [SUM_WIDTH] =              {"width",              fill_interval,          2 * FINE, OPEN_EXPONENT, KIND_CLIPPED},
     [SUM_MISS] =               {"miss",               fill_interval,          FINE,     1025, 0},
     [SUM_N_ZERO_TRUTH] =       {"n_zero_y",           fill_relative_errors,   0,        0,    KIND_COUNT},
     [SUM_RELATIVE] =           {"relative",           fill_relative_errors,   FINE,     2099, 0},
@@ -61,5 +62,17 @@ const n4m_kind n4m_kind_table[N_KINDS] = {
     [SUM_RANK_YY] =            {"rank_yy",            fill_ranks,             2 * FINE, 2154, IN_MEMORY},
     [SUM_RANK_PP] =            {"rank_pp",            fill_ranks,             2 * FINE, 2154, IN_MEMORY},
     [SUM_RANK_YP] =            {"rank_yp",            fill_ranks,             2 * FINE, 2154, IN_MEMORY | SIGNED},
+    [SUM_DIVISOR] =            {"divisor",            fill_divisor,           0,        60,   0},
+    [SUM_FAIR_LOSS] =          {"fair_loss",          fill_fair_loss,         FINE,     1086, 0},
+    [SUM_VARIANCE] =           {"variance",           fill_spread,            2 * FINE, 2111, 0},
+    [SUM_WIDENED_VARIANCE] =   {"widened_variance",   fill_spread,            2 * FINE, 2111, 0},
+    [SUM_MEAN_DD] =            {"mean_dd",            fill_spread,            2 * FINE, 2111, 0},
+    [SUM_LOSS] =               {"loss",               fill_loss,              2 * FINE, 1086, 0},
+    [SUM_N_CROSSED] =          {"n_crossed",          fill_loss,              0,        0,    KIND_COUNT},
+    [SUM_LEVEL_D] =            {"level_d",            fill_level,             FINE,     1025, PARAMETER | SIGNED},
+    [SUM_LEVEL_ABS_D] =        {"level_abs_d",        fill_level,             FINE,     1025, PARAMETER},
+    [SUM_CENTRAL_COVERED_W] =  {"central_covered_w",  fill_central_interval,  0,        0,    PARAMETER},
+    [SUM_CENTRAL_WIDTH] =      {"central_width",      fill_central_interval,  FINE,     1025, PARAMETER | SIGNED},
+    [SUM_CENTRAL_MISS] =       {"central_miss",       fill_central_interval,  FINE,     1025, PARAMETER},
 };
 /* clang-format on */

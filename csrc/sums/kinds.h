@@ -28,7 +28,7 @@ typedef enum {
     SUM_FAR_W,              /* 1 elsewhere */
     SUM_FAR_ABS_D,          /* |d| there */
     SUM_COVERED_W,          /* 1 where p <= y <= upper */
-    SUM_WIDTH,              /* upper - p */
+    SUM_WIDTH,              /* upper - p; for an open interval, w times that is 2^OPEN_EXPONENT */
     SUM_MISS,               /* the distance of y from that interval */
     SUM_N_ZERO_TRUTH,       /* 1 where y = 0 */
     SUM_RELATIVE,           /* |d / y| rounded, elsewhere */
@@ -54,8 +54,27 @@ typedef enum {
     SUM_RANK_YY,            /* the square of y's rank: the weight below it, less that above */
     SUM_RANK_PP,            /* the same for p */
     SUM_RANK_YP,            /* the product of the two ranks */
+    SUM_DIVISOR,            /* a whole number that clears the fractions of the next five */
+    SUM_FAIR_LOSS,          /* it times the fair CRPS */
+    SUM_VARIANCE,           /* it times the variance of the members, with m - 1 */
+    SUM_WIDENED_VARIANCE,   /* the same times (m + 1) / m */
+    SUM_MEAN_DD,            /* it times d^2 of their exact mean */
+    SUM_LOSS,               /* it times the CRPS, or the WIS of quantiles */
+    SUM_N_CROSSED,          /* 1 where a quantile is below one of a lower level */
+    SUM_LEVEL_D,            /* d of the quantile whose level is the parameter */
+    SUM_LEVEL_ABS_D,        /* its magnitude */
+    SUM_CENTRAL_COVERED_W,  /* SUM_COVERED_W of the central interval of that level */
+    SUM_CENTRAL_WIDTH,      /* its SUM_WIDTH */
+    SUM_CENTRAL_MISS,       /* its SUM_MISS */
     N_KINDS
 } n4m_kind_id;
+
+/* What takes the place of a kind in a metric that takes its levels from quantiles. */
+static inline n4m_kind_id kind_at_level(n4m_kind_id kind) {
+    if (kind == SUM_D || kind == SUM_ABS_D) return kind == SUM_D ? SUM_LEVEL_D : SUM_LEVEL_ABS_D;
+    if (kind < SUM_COVERED_W || kind > SUM_MISS) return kind;
+    return (n4m_kind_id)(SUM_CENTRAL_COVERED_W + (kind - SUM_COVERED_W));
+}
 
 /* A set of kinds, as bits. */
 typedef uint64_t n4m_kinds;
@@ -80,7 +99,10 @@ enum {
  * a mean infinite or adds nothing to it, clipped or not. */
 #define CLIPPED_EXPONENT 3080
 
-/* The same for the root of a mean. */
+/* Such a term makes any mean of terms >= 0 infinite. */
+#define OPEN_EXPONENT 2102
+
+/* The same as the first, for the root of a mean. */
 #define CLIPPED_SQUARE_EXPONENT 3126
 
 typedef struct n4m_filling n4m_filling;

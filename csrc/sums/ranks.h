@@ -69,11 +69,6 @@ static void add_double(n4m_long_sum *sum, double x) {
     n4m_long_sum_add(sum, parts.integer, parts.exponent);
 }
 
-static void add_product(n4m_long_sum *sum, n4m_arena *arena, n4m_dyadic a, n4m_dyadic b) {
-    const n4m_dyadic x = n4m_dyadic_multiply(arena, a, b);
-    n4m_long_sum_add_digits(sum, x.digit, x.length, x.place, x.sign);
-}
-
 /* `balance` starts as minus the whole weight. Ties add theirs once to reach their rank, and once
  * more to pass it. The walk by y keeps its ranks for that by p. Scattered rows are fetched or asked
  * for ahead, as waiting for each would take most of the time. */

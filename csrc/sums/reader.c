@@ -2,6 +2,8 @@
 
 #include <n4m/uncertainty.h>
 
+#include "members.h"
+
 static inline double exactly(int64_t integer) {
     const double x = (double)integer;
     return x < 0x1p63 && (int64_t)x == integer ? x : infinity();
@@ -18,10 +20,6 @@ static inline double element(const char *at, int32_t dtype) {
     if (dtype == N4M_STATS_INT32) return memcpy(&x.i32, at, sizeof x.i32), x.i32;
     if (dtype == N4M_STATS_INT64) return memcpy(&x.i64, at, sizeof x.i64), exactly(x.i64);
     return memcpy(&x.f64, at, sizeof x.f64), x.f64;
-}
-
-static inline int64_t row_at(n4m_rows rows, int i) {
-    return rows.index ? rows.index[rows.first + i] : rows.first + i;
 }
 
 /* Row i goes to to[i * step]. Inlined with a constant `dtype`, each loop compiles to its best. */
@@ -86,9 +84,15 @@ const double *n4m_read_view(double *buffer, const n4m_kernel *kernel, const n4m_
     return buffer;
 }
 
-static inline n4m_fault_kind fault_in(double x, int array, bool omit_missing) {
+static inline bool is_open_bound(const n4m_reading *reading, double x, int array) {
+    return reading->may_be_open >> array & 1 &&
+           x == (array == ARRAY_UPPER ? infinity() : -infinity());
+}
+
+static inline n4m_fault_kind fault_in(const n4m_reading *reading, double x, int array,
+                                      bool omit_missing) {
     if (is_nan(x)) return omit_missing ? NO_FAULT : FAULT_MISSING;
-    if (!is_finite(x)) return FAULT_INFINITE;
+    if (!is_finite(x) && !is_open_bound(reading, x, array)) return FAULT_INFINITE;
     return array == ARRAY_WEIGHTS && x < 0 ? FAULT_NEGATIVE : NO_FAULT;
 }
 
@@ -97,6 +101,14 @@ static inline n4m_column *column_of(n4m_reading *reading, int array) {
     n4m_column *columns[N_ARRAYS] = {&block->y, &block->p, &block->w, &reading->reference,
                                      &reading->upper};
     return columns[array];
+}
+
+static void drop_members(n4m_members *members, const uint16_t *rows, int count) {
+    const int n = (int)members->rows.count;
+    int64_t *kept = members->kept;
+    for (int i = 0; i < n + INDEX_PADDING; i++) kept[i] = row_at(members->rows, i < n ? i : 0);
+    for (int i = count - 1; i >= 0; i--) kept[rows[i]] = kept[n - count + i];
+    members->rows = (n4m_rows){kept, 0, n - count};
 }
 
 /* Order does not matter, so the last rows fill the gaps. False means a fault. */
@@ -110,12 +122,13 @@ static bool drop_rows(n4m_reading *reading, const uint16_t *rows, int count, boo
         if (!column->x) continue;
         if (column->x != x) column->x = memcpy(x, column->x, (size_t)n * sizeof *x);
         for (int i = count - 1; i >= 0; i--) {
-            if (fault_in(x[rows[i]], a, omit_missing)) return false;
+            if (fault_in(reading, x[rows[i]], a, omit_missing)) return false;
             missing[i] |= is_nan(x[rows[i]]);
             x[rows[i]] = x[n - count + i];
         }
     }
     for (int i = 0; i < count; i++) reading->n_omitted += missing[i];
+    if (reading->members.forecast) drop_members(&reading->members, rows, count);
     reading->block.n -= count;
     return true;
 }
@@ -124,21 +137,24 @@ bool n4m_keep_counted_rows(n4m_reading *reading, const n4m_source *source) {
     uint16_t rows[BLOCK_ROWS];
     for (int a = 0; a < N_ARRAYS; a++) {
         const double *x = column_of(reading, a)->x, least = a == ARRAY_WEIGHTS ? 0 : -infinity();
-        const int count = x ? source->kernel->find_outside(rows, x, reading->block.n, least) : 0;
+        const int found = x ? source->kernel->find_outside(rows, x, reading->block.n, least) : 0;
+        int count = 0;
+        for (int i = 0; i < found; i++)
+            if (!is_open_bound(reading, x[rows[i]], a)) rows[count++] = rows[i];
         if (count && !drop_rows(reading, rows, count, source->omit_missing)) return false;
     }
     return true;
 }
 
 /* Returns whether every row counts as it is. The scan that a kernel needs anyway tells. */
-static bool scan_arrays(n4m_reading *reading, const n4m_kernel *kernel) {
+static bool scan_arrays(n4m_reading *reading, const n4m_kernel *kernel, unsigned excused) {
     const n4m_block *block = &reading->block;
     uint16_t rows[BLOCK_ROWS];
     bool finite = true;
     for (int a = 0; a < N_ARRAYS; a++) {
         n4m_column *column = column_of(reading, a);
         *column = scanned(kernel, column->x, block->n);
-        finite &= column->span.top != NONFINITE_FIELD;
+        finite &= column->span.top != NONFINITE_FIELD || excused >> a & 1;
     }
     return finite && (!block->w.x || !kernel->find_outside(rows, block->w.x, block->n, 0));
 }
@@ -177,12 +193,27 @@ static inline void fetch(n4m_reading *reading, const n4m_source *source, int arr
               : (uintptr_t)x;
 }
 
+/* An integer that is too wide is read as an infinity, which must remain a fault. */
+static unsigned open_bounds(const n4m_source *source, int64_t column) {
+    const bool is_integer =
+        column_view(source->input, ARRAY_UPPER, column).dtype == N4M_STATS_INT64;
+    return 1u << ARRAY_PREDICTION | (unsigned)!is_integer << ARRAY_UPPER;
+}
+
 void n4m_fetch_block(n4m_reading *reading, const n4m_source *source, const n4m_rows *rows,
                      int64_t column) {
     n4m_block *block = &reading->block;
     fetch(reading, source, ARRAY_TRUTH,
           (n4m_rows){rows->index, rows->first + source->lag, rows->count}, column);
     for (int a = ARRAY_TRUTH + 1; a < N_ARRAYS; a++) fetch(reading, source, a, *rows, column);
+    reading->may_be_open =
+        reading->upper.x && source->needs_no_point ? open_bounds(source, column) : 0;
+    reading->members.forecast = NULL;
+    if (source->input->forecasts) {
+        n4m_read_points(reading->buffer[ARRAY_PREDICTION], &reading->members, source, *rows,
+                        column);
+        block->p.x = reading->buffer[ARRAY_PREDICTION];
+    }
     if (has_gaps(&source->gaps))
         block->y.x = with_gaps(reading->buffer[ARRAY_TRUTH], block->y.x, source, *rows, column);
     block->n = (int)rows->count;
@@ -203,8 +234,9 @@ static void copy_tile(double *tile, n4m_stats_array_t view, n4m_rows rows) {
     }
 }
 
-static inline const double *tile_of(n4m_reading *reading, const n4m_stats_input_t *input, int array,
+static inline const double *tile_of(n4m_reading *reading, const n4m_source *source, int array,
                                     const n4m_cell_rows *cells, int height) {
+    const n4m_stats_input_t *input = source->input;
     double *tile = reading->buffer[array];
     if (!has_array(input, array)) return NULL;
     if (is_interleaved(input, array)) {
@@ -214,7 +246,13 @@ static inline const double *tile_of(n4m_reading *reading, const n4m_stats_input_
     memset(tile, 0, (size_t)height * N_BALLS * sizeof *tile);
     for (int j = 0; j < N_BALLS; j++) {
         const n4m_stats_array_t view = column_view(input, array, cells[j].column);
-        gather(tile + j, N_BALLS, &view, cells[j].rows);
+        if (!has_members(input, array)) {
+            gather(tile + j, N_BALLS, &view, cells[j].rows);
+        } else if (cells[j].rows.count > 0) {
+            double points[TILE_ROWS];
+            n4m_read_points(points, &reading->members, source, cells[j].rows, cells[j].column);
+            for (int i = 0; i < cells[j].rows.count; i++) tile[i * N_BALLS + j] = points[i];
+        }
     }
     return tile;
 }
@@ -222,8 +260,7 @@ static inline const double *tile_of(n4m_reading *reading, const n4m_stats_input_
 n4m_stretch n4m_fetch_tile(n4m_reading *reading, const n4m_source *source,
                            const n4m_cell_rows *cells, int height) {
     const double *tile[ARRAY_WEIGHTS + 1];
-    for (int a = 0; a <= ARRAY_WEIGHTS; a++)
-        tile[a] = tile_of(reading, source->input, a, cells, height);
+    for (int a = 0; a <= ARRAY_WEIGHTS; a++) tile[a] = tile_of(reading, source, a, cells, height);
     return (n4m_stretch){tile[ARRAY_TRUTH], tile[ARRAY_PREDICTION], tile[ARRAY_WEIGHTS], height};
 }
 
@@ -240,8 +277,21 @@ bool n4m_read_block(n4m_reading *reading, const n4m_source *source, n4m_rows row
     n4m_fetch_block(reading, source, &rows, column);
     if (reading->upper.x && bounds_cross(reading->block.p.x, reading->upper.x, rows.count))
         return false;
-    return scan_arrays(reading, source->kernel) ||
-           (n4m_keep_counted_rows(reading, source) && scan_arrays(reading, source->kernel));
+    return scan_arrays(reading, source->kernel, 0) ||
+           (n4m_keep_counted_rows(reading, source) &&
+            scan_arrays(reading, source->kernel, reading->may_be_open));
+}
+
+/* The first member that is as the point of this row is: NaN, or infinite. */
+static int member_at_fault(const n4m_members *members, int row, double point) {
+    const n4m_rows one = {NULL, row_at(members->rows, row), 1};
+    int k = 0;
+    for (double x; k < members->forecast->m - 1; k++) {
+        const n4m_stats_array_t view = member_view(members, k);
+        gather(&x, 1, &view, one);
+        if (!is_finite(x) && is_nan(x) == is_nan(point)) break;
+    }
+    return k;
 }
 
 /* In the block that has been fetched, from 0 and before row `end`. */
@@ -250,21 +300,26 @@ static n4m_fault fault_in_block(n4m_reading *reading, const n4m_source *source, 
     for (int64_t row = 0; row < end; row++) {
         for (int a = 0; a < N_ARRAYS; a++) {
             const double *x = column_of(reading, a)->x;
-            const n4m_fault_kind kind = x ? fault_in(x[row], a, source->omit_missing) : NO_FAULT;
+            const n4m_fault_kind kind =
+                x ? fault_in(reading, x[row], a, source->omit_missing) : NO_FAULT;
             if (!kind) continue;
-            const bool is_integer = column_view(source->input, a, column).dtype == N4M_STATS_INT64;
-            return (n4m_fault){kind == FAULT_INFINITE && is_integer ? FAULT_INEXACT : kind, a, row,
-                               column};
+            const n4m_members *members = &reading->members;
+            const int k =
+                has_members(source->input, a) ? member_at_fault(members, (int)row, x[row]) : -1;
+            const n4m_stats_array_t view =
+                k < 0 ? column_view(source->input, a, column) : member_view(members, k);
+            const bool is_inexact = kind == FAULT_INFINITE && view.dtype == N4M_STATS_INT64;
+            return (n4m_fault){is_inexact ? FAULT_INEXACT : kind, a, row, column, k};
         }
         if (reading->upper.x && reading->block.p.x[row] > reading->upper.x[row])
-            return (n4m_fault){FAULT_CROSSED, ARRAY_PREDICTION, row, column};
+            return (n4m_fault){FAULT_CROSSED, ARRAY_PREDICTION, row, column, -1};
     }
-    return (n4m_fault){NO_FAULT, 0, end, column};
+    return (n4m_fault){NO_FAULT, 0, end, column, -1};
 }
 
 n4m_fault n4m_first_fault(n4m_reading *reading, const n4m_source *source) {
     const n4m_stats_input_t *input = source->input;
-    n4m_fault first = {NO_FAULT, 0, 0, 0};
+    n4m_fault first = {NO_FAULT, 0, 0, 0, -1};
     for (int64_t start = 0; start < input->n_rows && !first.kind; start += BLOCK_ROWS) {
         const n4m_rows rows = block_at(all_rows(input), start);
         first.row = rows.count;

@@ -2,8 +2,10 @@
 #ifndef N4M_READER_H
 #define N4M_READER_H
 
+#include "../exact/dyadic.h"
 #include "../kernels/kernel.h"
 #include "arrays.h"
+#include "forecast.h"
 
 #ifdef __GNUC__
 #define PREFETCH(address) __builtin_prefetch(address)
@@ -28,6 +30,8 @@ typedef struct {
     bool notes_spans;
     int64_t lag; /* the truth is read so many rows after the others */
     n4m_gaps gaps;
+    const n4m_forecast *forecasts; /* one for each of the input's */
+    bool needs_no_point;           /* then bounds may be open, and an ensemble gets no mean */
 } n4m_source;
 
 /* An index has this many more entries than rows, all valid, for reading ahead. */
@@ -39,6 +43,10 @@ typedef struct {
     int64_t first, count;
 } n4m_rows;
 
+static inline int64_t row_at(n4m_rows rows, int i) {
+    return rows.index ? rows.index[rows.first + i] : rows.first + i;
+}
+
 static inline n4m_rows all_rows(const n4m_stats_input_t *input) {
     return (n4m_rows){NULL, 0, input->n_rows};
 }
@@ -49,14 +57,29 @@ static inline n4m_rows block_at(n4m_rows rows, int64_t offset) {
     return (n4m_rows){rows.index, rows.first + offset, left < BLOCK_ROWS ? left : BLOCK_ROWS};
 }
 
+#define TILE_MEMBERS 2048
+
+/* Where the members of a block's rows are, and room to work on them; see members.h. */
+typedef struct {
+    const n4m_forecast *forecast; /* NULL if the input has none */
+    const n4m_kernel *kernel;
+    int64_t column; /* within the views of the members */
+    n4m_rows rows;
+    int64_t kept[BLOCK_ROWS + INDEX_PADDING]; /* their index, once some are dropped */
+    double parts[N_PARTS * BLOCK_ROWS], tile[TILE_MEMBERS * MEMBER_ROWS];
+    n4m_arena arena;
+} n4m_members;
+
 /* The rows of a block that count: none is missing, and none has weight zero. */
 typedef struct {
     n4m_block block;
     n4m_column reference, upper;
     int n_omitted;
+    unsigned may_be_open;     /* a bit for each array that is a bound and may be infinite */
     n4m_span spans[2];        /* of all truths and predictions so far, if their source notes them */
     uintptr_t next[N_ARRAYS]; /* where the block after it lies, as a hint */
     double buffer[N_ARRAYS][BLOCK_ROWS]; /* for what cannot be read in place */
+    n4m_members members;
 } n4m_reading;
 
 static inline void note_spans(n4m_reading *reading, const n4m_span spans[2]) {
@@ -87,8 +110,8 @@ typedef struct {
 /* Whether the rows of a tile lie in it as they are. */
 static inline bool is_interleaved(const n4m_stats_input_t *input, int which) {
     const n4m_stats_array_t *array = array_of(input, which);
-    return !input->groups && !views_of(input, which) && array->dtype == N4M_STATS_FLOAT64 &&
-           array->column_stride == sizeof(double);
+    return !input->groups && !views_of(input, which) && !has_members(input, which) &&
+           array->dtype == N4M_STATS_FLOAT64 && array->column_stride == sizeof(double);
 }
 
 /* Copies N_BALLS consecutive cells side by side, as they are, into a tile of up to TILE_ROWS rows
@@ -113,6 +136,7 @@ typedef struct {
     n4m_fault_kind kind;
     int array;
     int64_t row, column;
+    int member; /* of a forecast, or -1 */
 } n4m_fault;
 
 /* Searches in row order, so that the error does not depend on groups or threads. */

@@ -16,6 +16,7 @@ typedef struct {
     n4m_kinds kinds, of_truth, of_training, in_memory;
     int count;
     n4m_sum_id *id;
+    bool needs_no_point; /* only intervals or members are scored */
 } n4m_plan;
 
 /* A plan of the total weight alone, which grows in `room`. */
@@ -67,7 +68,7 @@ n4m_dyadic n4m_exact_total(n4m_arena *arena, const n4m_sums *sums, n4m_kind_id k
 /* The memory that one thread works in. It is too large for a small stack. */
 typedef struct {
     n4m_reading reading;
-    double terms[3][BLOCK_ROWS];
+    double terms[N_PARTS][BLOCK_ROWS];
     n4m_arena arena;
     n4m_watcher watcher;
 } n4m_workspace;

@@ -76,7 +76,9 @@ N4M_API const char *n4m_context_last_error(const n4m_context_t *ctx);
  *   "unknown_metric"     metrics   also for a parameter that is lacking or out of range
  *   "cannot_stream"      metrics   these three also name the metric
  *   "no_weighted_form"   weights
- *   "needs_argument"     which     k, reference, y_upper or y_train
+ *   "needs_argument"     which     k, reference, y_upper, y_train or y_true
+ *   "wrong_prediction"   which     the metric, which is named, scores another kind of prediction
+ *   "level"              y_pred    a level out of range, repeated or lacking
  *   "other"                        later releases may tell more kinds apart */
 typedef struct n4m_stats_error {
     int64_t row, column; /* of the value at fault; -1 if there is none, or its column is shared */
@@ -85,6 +87,10 @@ typedef struct n4m_stats_error {
     /* If there is a row, the message reads "ARGUMENT PROBLEM at row R, column C; ADVICE". */
     const char *problem, *advice;
     const char *metric;
+    /* The member of a forecast that is at fault, and the level; each -1 if there is none. After a
+     * row and its column, the message has ", level L" or else ", member M". */
+    int64_t member;
+    double level;
 } n4m_stats_error_t;
 
 /* Never NULL; without a failure, the kind is "". It lasts as long as the message does. */

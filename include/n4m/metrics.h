@@ -39,7 +39,12 @@ typedef enum n4m_stats_trait {
     N4M_STATS_EXTREME = 16384,     /* the worst row alone decides it */
     N4M_STATS_UNSWAPPABLE = 32768, /* it centres or ranks the predictions, or takes their median */
     N4M_STATS_UNBOUNDED = 65536,   /* one infinite error makes it infinite... */
-    N4M_STATS_RELATIVE = 131072    /* ...or NaN if the truth is infinite, as it divides by that */
+    N4M_STATS_RELATIVE = 131072,   /* ...or NaN if the truth is infinite, as it divides by that */
+    N4M_STATS_OF_MEMBERS = 262144, /* scores all quantiles or members of a forecast */
+    N4M_STATS_OF_ENSEMBLES = 524288,   /* but takes no quantiles */
+    N4M_STATS_NEEDS_MEMBERS = 1048576, /* and needs at least two members */
+    N4M_STATS_TAKES_LEVELS = 2097152,  /* its number says which quantiles it scores */
+    N4M_STATS_OF_LOSSES = 4194304      /* takes no truth: the predictions are losses */
 } n4m_stats_trait_t;
 
 typedef struct n4m_stats_metric {
@@ -64,8 +69,8 @@ typedef enum n4m_stats_nan_policy {
     N4M_STATS_NAN_OMIT_ROW = 2 /* likewise for every truth */
 } n4m_stats_nan_policy_t;
 
-/* Makes a configuration for you to destroy: "rmse,mae,r2", no k, season 1, NAN_RAISE.
- * Errors: OUT_OF_MEMORY. */
+/* Makes a configuration for you to destroy: no k, season 1, NAN_RAISE. Until its metrics are set,
+ * they are the n4m_stats_default_metrics of each call. Errors: OUT_OF_MEMORY. */
 N4M_API n4m_status_t n4m_stats_config_create(n4m_context_t *ctx, n4m_stats_config_t **out);
 
 /* Makes an independent copy for you to destroy. Errors: OUT_OF_MEMORY. */
@@ -83,7 +88,7 @@ N4M_API n4m_status_t n4m_stats_config_set_metrics(n4m_context_t *ctx, n4m_stats_
 
 /* Describes the chosen metric 0, 1, ...; NULL after the last. Unless `name` is NULL, it gets the
  * name that results use, with the shortest spelling of its number. That lasts until the config
- * changes. A NULL config means the defaults. */
+ * changes. A NULL config means the defaults; they are described as for plain predictions. */
 N4M_API const n4m_stats_metric_t *n4m_stats_config_metric(const n4m_stats_config_t *config,
                                                           int32_t index, const char **name);
 
@@ -97,7 +102,7 @@ N4M_API n4m_status_t n4m_stats_config_set_k(n4m_context_t *ctx, n4m_stats_config
 N4M_API n4m_status_t n4m_stats_config_set_season(n4m_context_t *ctx, n4m_stats_config_t *config,
                                                  int64_t season);
 
-/* Sets what a NaN does, a n4m_stats_nan_policy_t. An infinity is always an error.
+/* Sets what a NaN does, a n4m_stats_nan_policy_t. An infinity is an error, but for an open bound.
  * Errors: INVALID_ARGUMENT for an unknown policy. */
 N4M_API n4m_status_t n4m_stats_config_set_nan_policy(n4m_context_t *ctx, n4m_stats_config_t *config,
                                                      int32_t policy);
@@ -115,7 +120,8 @@ typedef enum n4m_stats_dtype {
 
 /* For numbers that are out of C's reach, as in another language's memory. A call then uses only
  * your thread. It may ask for a row several times, and asks for up to 1,024 at once; with groups,
- * or to resample, for one. If `fetch` fails it writes infinities, which end the call. */
+ * or to resample, for one. If `fetch` fails it writes infinities, which end the call: for y_upper
+ * negative ones, and for its y_pred positive ones. */
 typedef struct n4m_stats_fetcher {
     void (*fetch)(void *state, int64_t first_row, int32_t n_rows, double *to);
     void *state;
@@ -131,11 +137,12 @@ typedef struct n4m_stats_array {
 } n4m_stats_array_t;
 
 /* A prediction that is a distribution: quantiles, or the members of an ensemble. An ensemble of one
- * member is a plain prediction. */
+ * member is a plain prediction. A row with a missing member is missing. A metric of points scores
+ * the quantile of level 0.5, or the mean of the members rounded once. */
 typedef struct n4m_stats_forecast {
-    int64_t n_members;
+    int64_t n_members;                /* from 1 to 2^20 */
     const n4m_stats_array_t *members; /* a view of each, with a value for every row */
-    const double *levels;             /* of each, in any order; NULL for an ensemble */
+    const double *levels;             /* of each, from 0 to 1 in any order; NULL for an ensemble */
 } n4m_stats_forecast_t;
 
 /* Start from n4m_stats_pairs, then fill in what else you have. Later releases add fields at the
@@ -143,8 +150,8 @@ typedef struct n4m_stats_forecast {
 typedef struct n4m_stats_input {
     int64_t struct_size;
     int64_t n_rows;
-    int64_t n_columns; /* each is scored by itself */
-    n4m_stats_array_t y_true;
+    int64_t n_columns;        /* each is scored by itself */
+    n4m_stats_array_t y_true; /* without it, y_pred is a loss of your own for each row */
     n4m_stats_array_t y_pred;
     n4m_stats_array_t weights;   /* optional; finite and >= 0; a row of weight 0 does not count */
     n4m_stats_array_t reference; /* optional: the predictor that q2 compares with */
@@ -155,7 +162,8 @@ typedef struct n4m_stats_input {
     /* Optional, in place of y_pred: n_columns views of one column each, wherever they lie. */
     const n4m_stats_array_t *predictions;
 
-    /* Optional: makes each prediction an interval, from y_pred up to this. */
+    /* Optional: makes each prediction an interval, from y_pred up to this. If only intervals
+     * are scored, they may be open: from minus infinity, or up to infinity. */
     n4m_stats_array_t y_upper;
 
     /* Optional: the n_train values that the model was trained on, in the order of time. With
@@ -211,8 +219,9 @@ static inline n4m_stats_input_t n4m_stats_pairs(const double *y_true, const doub
 
 /* ---- Scoring ------------------------------------------------------------------------------- */
 
-/* A table that never changes. Its fields are "n", "n_omitted", the metrics in the order asked, and
- * with a metric of the ratios p / y also "n_ratio". Counts are doubles too, and exact. */
+/* A table that never changes. Its fields are "n", "n_omitted", the metrics in the order asked, then
+ * "n_ratio" with a metric of the ratios p / y, and "n_crossed" with quantiles. Counts are doubles
+ * too, and exact. */
 typedef struct n4m_stats_result n4m_stats_result_t;
 
 /* Scores any finite numbers, and hands you a result to destroy. A NULL config means the defaults.
@@ -233,8 +242,29 @@ typedef enum n4m_stats_with {
     N4M_STATS_WITH_REFERENCE = 2,
     N4M_STATS_WITH_UPPER = 4,
     N4M_STATS_WITH_TRAINING = 8,
-    N4M_STATS_WITH_STREAMING = 16 /* it goes through an accumulator */
+    N4M_STATS_WITH_STREAMING = 16, /* it goes through an accumulator */
+    N4M_STATS_WITH_NO_TRUTH = 32,
+    N4M_STATS_WITH_QUANTILES = 64, /* each of these four: some forecast is such */
+    N4M_STATS_WITH_ENSEMBLE = 128, /* of at least two members */
+    N4M_STATS_WITH_ONE_MEMBER = 256,
+    N4M_STATS_WITH_NO_MEDIAN = 512 /* quantiles without the level 0.5 */
 } n4m_stats_with_t;
+
+/* The bits that a forecast adds to a call. */
+N4M_API int32_t n4m_stats_forecast_with(int64_t n_members, const double *levels);
+
+/* What such a call scores unless metrics are set, as a static string: "mean" without a truth, "wis"
+ * with quantiles, "crps" with an ensemble, "coverage,width" with bounds, else "rmse,mae,r2". */
+N4M_API const char *n4m_stats_default_metrics(int32_t with);
+
+/* Hands you a result to destroy, with the fields "n", "n_omitted", "level" and "share": the
+ * weighted share of the truths at or below the quantile of each level, in ascending order. Of m
+ * members, the kth smallest has the level k / (m + 1). With M the most members that a forecast has,
+ * level k of group g and column j is at [(g * n_columns + j) * M + k]; NaN fills the rest of a
+ * shorter one. Only the NaN policy of the config counts. Errors: those of n4m_stats_score. */
+N4M_API n4m_status_t n4m_stats_calibration(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                                           const n4m_stats_input_t *input,
+                                           n4m_stats_result_t **out);
 
 /* Hands you, to destroy, a result of size 0 with the fields that such a call would give.
  * Errors: INVALID_ARGUMENT for a metric that it would not allow; OUT_OF_MEMORY. */

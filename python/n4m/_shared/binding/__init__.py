@@ -12,6 +12,7 @@ from .options import (
     NanPolicy,
     Options,
     config_of,
+    default_metrics,
     describe,
     has_trait,
     metrics_with,
@@ -26,8 +27,18 @@ from .resampling import (
     bootstrap_rows,
     note_text,
 )
-from .rows import Columns, Doubles, Floats, Groups, Rows, Training, address_of, call_with_input
-from .scoring import Sums, score_rows
+from .rows import (
+    Columns,
+    Doubles,
+    Floats,
+    Forecast,
+    Groups,
+    Rows,
+    Training,
+    address_of,
+    call_with_input,
+)
+from .scoring import Sums, calibrate_rows, score_rows
 
 __all__ = [
     "DEFAULT_METRICS",
@@ -41,6 +52,7 @@ __all__ = [
     "Doubles",
     "Fields",
     "Floats",
+    "Forecast",
     "Groups",
     "Metric",
     "MetricNames",
@@ -54,9 +66,11 @@ __all__ = [
     "Training",
     "address_of",
     "bootstrap_rows",
+    "calibrate_rows",
     "call",
     "call_with_input",
     "config_of",
+    "default_metrics",
     "describe",
     "failure",
     "ffi",

@@ -15,10 +15,11 @@ class N4mError(ValueError):
         status: The status of the C library.
         kind: What is wrong: "missing", "infinite", "inexact", "negative", "crossed",
             "no_rows", "zero_weights", "unknown_metric", "cannot_stream", "no_weighted_form",
-            "needs_argument" or "other".
+            "needs_argument", "wrong_prediction", "level" or "other".
         argument: The name of the argument at fault, or None.
         metric: The metric that the input does not allow, or None.
         row, column: The position of the value at fault, from 0, or None.
+        member, level: Which member of a forecast that is, and the level of a quantile, or None.
 
     >>> from n4m.stats import N4mError, score
     >>> try:
@@ -29,6 +30,8 @@ class N4mError(ValueError):
     """
 
     metric: str | None = None
+    member: int | None = None
+    level: float | None = None
 
     def __init__(
         self,
@@ -98,6 +101,8 @@ class N4mError(ValueError):
             place = f"row {row}" + f", column {column}" * (
                 column is not None and subject == argument
             )
+        if place and self.member is not None:
+            place += f", member {self.member}" if self.level is None else f", level {self.level}"
         error = N4mError(
             f"{subject} {self._problem}{f' at {place}' if place else ''}; {advice}",
             self.status,
@@ -108,7 +113,7 @@ class N4mError(ValueError):
             problem="" if is_final else self._problem,
             advice=advice,
         )
-        error._subject = subject
+        error._subject, error.member, error.level = subject, self.member, self.level
         return error
 
     def after(self, n_rows: int) -> "N4mError":

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ._native import ffi, lib
 from .library import returned, text
 from .options import Options, config_of
+from .rows import bits_of
 
 
 class Field(NamedTuple):
@@ -71,17 +72,9 @@ def fields_from(function: Any, *arguments: Any, about: Mapping[str, Field] | Non
     return fields
 
 
-_WITH = {
-    "weights": lib.N4M_STATS_WITH_WEIGHTS,
-    "reference": lib.N4M_STATS_WITH_REFERENCE,
-    "y_upper": lib.N4M_STATS_WITH_UPPER,
-    "y_train": lib.N4M_STATS_WITH_TRAINING,
-}
-
-
-def fields_of(options: Options, arrays: Collection[str] = ()) -> Mapping[str, Field]:
-    """Those of a call with these arrays. It fails for a metric that they rule out."""
-    return _fields_with(options, sum(bit for name, bit in _WITH.items() if name in arrays))
+def fields_of(options: Options, arrays: Collection[str] = (), bits: int = 0) -> Mapping[str, Field]:
+    """Those of a call with these arrays, or `Rows.bits`. It fails for a metric they rule out."""
+    return _fields_with(options, bits | bits_of(arrays))
 
 
 @functools.lru_cache(maxsize=256)
@@ -89,5 +82,5 @@ def _fields_with(options: Options, bits: int) -> Mapping[str, Field]:
     return fields_from(lib.n4m_stats_config_fields, config_of(options), bits).about
 
 
-def metrics_of(options: Options, arrays: Collection[str] = ()) -> list[str]:
-    return [name for name, field in fields_of(options, arrays).items() if field.role == "estimate"]
+def metrics_of(options: Options, arrays: Collection[str] = (), bits: int = 0) -> list[str]:
+    return [name for name, x in fields_of(options, arrays, bits).items() if x.role == "estimate"]

@@ -67,6 +67,8 @@ def failure(status: int) -> BaseException:
         advice=text(error.advice),
     )
     found.metric = text(error.metric) or None
+    found.member = error.member if error.member >= 0 else None
+    found.level = error.level if error.level != -1 else None
     return found
 
 

@@ -15,8 +15,13 @@ from .library import call, returned, text
 MetricNames: TypeAlias = str | Iterable[str]
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 
-_DEFAULTS = (lib.n4m_stats_config_metric(ffi.NULL, i, ffi.NULL) for i in itertools.count())
-DEFAULT_METRICS = tuple(text(about.name) for about in itertools.takewhile(bool, _DEFAULTS))
+
+def default_metrics(bits: int = 0) -> tuple[str, ...]:
+    """Those of a call with these `Rows.bits`."""
+    return tuple(text(lib.n4m_stats_default_metrics(bits)).split(","))
+
+
+DEFAULT_METRICS = default_metrics()
 
 
 class Metric(NamedTuple):

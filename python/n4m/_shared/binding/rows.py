@@ -1,11 +1,13 @@
 """Arrays that C can read in place, and their description for it."""
 
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._native import ffi, lib
+from .errors import SHAPE_MISMATCH, N4mError
 from .series import Series
 
 Doubles: TypeAlias = NDArray[np.float64]
@@ -29,11 +31,54 @@ class Training(NamedTuple):
     codes: NDArray[np.int32] | None = None
 
 
+class Forecast(NamedTuple):
+    """A n4m_stats_forecast_t. Without levels it is an ensemble.
+
+    `members` has the shape (n, M) or (n, m, M), or is a list of M arrays of shape (n,) or (n, m).
+    """
+
+    members: Floats | list[Floats]
+    levels: tuple[float, ...] | None = None
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """Rows, columns and members."""
+        x = self.members
+        n, *columns, size = (*x[0].shape, len(x)) if isinstance(x, list) else x.shape
+        return n, columns[0] if columns else 1, size
+
+    @property
+    def bits(self) -> int:
+        """What it adds to the n4m_stats_with_t of a call."""
+        return int(lib.n4m_stats_forecast_with(self.shape[2], self._levels()))
+
+    def _levels(self) -> Any:
+        if self.levels is None:
+            return ffi.NULL
+        if len(self.levels) != self.shape[2]:
+            raise N4mError(
+                f"there are {len(self.levels)} levels for {self.shape[2]} quantiles",
+                SHAPE_MISMATCH,
+                argument="y_pred",
+            )
+        return ffi.new("double[]", tuple(self.levels))
+
+    def described(self) -> tuple[int, Any, Any]:
+        x, size = self.members, self.shape[2]
+        if isinstance(x, list) or size == 0:
+            views = [_view(member) for member in x[:size]]
+        else:
+            start, *rest = _view(x[..., 0])
+            bytewise = ffi.cast("char *", start)
+            views = [(bytewise + k * x.strides[-1], *rest) for k in range(size)]  # type: ignore[misc]
+        return size, ffi.new("n4m_stats_array_t[]", views), self._levels()
+
+
 class Rows(NamedTuple):
     """A n4m_stats_input_t, but for its groups."""
 
-    y_true: Columns
-    y_pred: Columns
+    y_true: Columns | None  # without it, y_pred has losses
+    y_pred: Columns | None
     weights: Floats | None = None
     reference: Columns | None = None
     y_upper: Columns | None = None
@@ -41,6 +86,7 @@ class Rows(NamedTuple):
     targets: Groups | None = None  # of the columns
     ks: tuple[int, ...] | None = None
     series: Series | None = None
+    forecasts: Sequence[Forecast] = ()  # in place of y_pred: one for all columns, or one for each
 
     @property
     def arrays(self) -> dict[str, Columns]:
@@ -50,11 +96,34 @@ class Rows(NamedTuple):
 
     @property
     def n_rows(self) -> int:
-        return _shape(self.y_true)[0]
+        if self.forecasts:
+            return self.forecasts[0].shape[0]
+        return _shape(next(iter(self.arrays.values())))[0]
 
     @property
     def n_columns(self) -> int:
-        return max(_shape(x)[1] for x in self.arrays.values())
+        widths = [_shape(x)[1] for x in self.arrays.values()]
+        return max(len(self.forecasts), *widths, *(x.shape[1] for x in self.forecasts))
+
+    @property
+    def bits(self) -> int:
+        """The n4m_stats_with_t of a call with them."""
+        bits = bits_of([*self.arrays, *["y_train"] * (self.training is not None)])
+        for forecast in self.forecasts:
+            bits |= forecast.bits
+        return bits | (lib.N4M_STATS_WITH_NO_TRUTH if self.y_true is None else 0)
+
+
+_WITH = {
+    "weights": lib.N4M_STATS_WITH_WEIGHTS,
+    "reference": lib.N4M_STATS_WITH_REFERENCE,
+    "y_upper": lib.N4M_STATS_WITH_UPPER,
+    "y_train": lib.N4M_STATS_WITH_TRAINING,
+}
+
+
+def bits_of(arrays: Collection[str]) -> int:
+    return sum(bit for name, bit in _WITH.items() if name in arrays)
 
 
 _INPUT_BYTES = ffi.sizeof("n4m_stats_input_t")
@@ -107,4 +176,8 @@ def call_with_input(function: Any, rows: Rows, groups: Groups | None) -> Any:
         parts["ks"] = ffi.new("int64_t[]", rows.ks)
     if rows.series is not None:
         parts["series"] = rows.series.described()
+    forecasts = [forecast.described() for forecast in rows.forecasts]  # which own their memory
+    if forecasts:
+        parts["forecasts"] = ffi.new("n4m_stats_forecast_t[]", forecasts)
+        parts["n_forecasts"] = len(forecasts)
     return function(ffi.new("n4m_stats_input_t *", parts | {"struct_size": _INPUT_BYTES}))

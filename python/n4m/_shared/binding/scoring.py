@@ -17,11 +17,21 @@ from .rows import Groups, Rows, call_with_input
 def score_rows(
     options: Options, rows: Rows, groups: Groups | None = None, threads: int = 0
 ) -> Fields:
-    about = fields_of(options, [*rows.arrays, *["y_train"] * (rows.training is not None)])
+    about = fields_of(options, bits=rows.bits)
     call(lib.n4m_context_set_num_threads, threads)
     score = functools.partial(fields_from, lib.n4m_stats_score, config_of(options), about=about)
     fields: Fields = call_with_input(score, rows, groups)
     return fields
+
+
+def calibrate_rows(
+    options: Options, rows: Rows, groups: Groups | None = None, threads: int = 0
+) -> Fields:
+    """The fields of n4m_stats_calibration, each of shape (groups, columns, levels)."""
+    call(lib.n4m_context_set_num_threads, threads)
+    calibrate = functools.partial(fields_from, lib.n4m_stats_calibration, config_of(options))
+    fields: Fields = call_with_input(calibrate, rows, groups)
+    return fields.each(lambda x: x.reshape(groups.size if groups else 1, rows.n_columns, -1))
 
 
 def _handle(make: Any, *arguments: Any) -> Any:

@@ -1,0 +1,49 @@
+"""CRPS and WIS on one thread, against the fastest peers that score ensembles and quantiles."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+import properscoring
+import scoringrules
+from measure import Row, race
+from utilsforecast.losses import mqloss
+
+from n4m._shared import binding
+
+ROUNDS = 5
+HUB_LEVELS = (0.01, 0.025, *(k / 20 for k in range(1, 20)), 0.975, 0.99)
+
+
+def ours(metric: str, y: Any, members: Any, levels: tuple[float, ...] | None = None) -> Any:
+    given = binding.Rows(y[:, None], None, forecasts=[binding.Forecast(members, levels)])
+    return binding.score_rows(binding.Options(metric), given, threads=1)[metric]
+
+
+def crps(y: Any, members: Any) -> Any:
+    return properscoring.crps_ensemble(y, members).mean()
+
+
+def wis(y: Any, quantiles: Any, levels: Any) -> Any:
+    return scoringrules.crps_quantile(y, quantiles, levels, backend="numba").mean()
+
+
+def rows() -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+    for n, m in (10**6, 10), (500_000, 20), (200_000, 50), (10_000, 1000):
+        y = rng.normal(size=n)
+        x = y[:, None] + rng.normal(size=(n, m))
+        times = race(partial(ours, "crps", y, x), partial(crps, y, x), ROUNDS)
+        yield Row(f"{n:,} ensembles of {m:,}, `crps`", "properscoring", *times)
+    for n, levels in (10**6, tuple(k / 10 for k in range(1, 10))), (400_000, HUB_LEVELS):
+        y, work = rng.normal(size=n), f"{n:,} forecasts of {len(levels)} quantiles"
+        x = np.sort(y[:, None] + rng.normal(size=(n, len(levels))))
+        calls = partial(ours, "wis", y, x, levels), partial(wis, y, x, np.array(levels))
+        yield Row(f"{work}, `wis`", "scoringrules", *race(*calls, ROUNDS))
+        columns = {str(level): column.copy() for level, column in zip(levels, x.T, strict=True)}
+        frame = pl.DataFrame({"unique_id": np.zeros(n, np.int32), "y": y, **columns})
+        theirs = partial(mqloss, frame, {"model": list(columns)}, np.array(levels))
+        times = race(partial(ours, "wis", y, list(columns.values()), levels), theirs, ROUNDS)
+        yield Row(f"{work} in columns, `wis`", "utilsforecast", *times)
