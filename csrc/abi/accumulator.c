@@ -10,7 +10,7 @@ n4m_status_t n4m_accumulator_make(n4m_context_t *ctx, const n4m_stats_config_t *
                                   n4m_stats_accumulator_t **out) {
     /* A y_train may come at any time, and before the first row so may all else. */
     const int32_t possible = with | N4M_STATS_WITH_STREAMING | N4M_STATS_WITH_TRAINING |
-                             (started ? 0 : N4M_STATS_WITH_REFERENCE | N4M_STATS_WITH_UPPER);
+                             (started ? 0 : WITH_ROWS_TO_COME);
     TRY(n4m_check_metrics(ctx, config, possible));
     n4m_selection *selection = n4m_select(config, possible, also);
     n4m_stats_accumulator_t *accumulator = selection ? malloc(sizeof *accumulator) : NULL;
