@@ -52,7 +52,7 @@ void refuse(const job *j, const char *argument, int64_t column, const char *prob
     va_start(values, problem);
     vsnprintf(text, sizeof text, problem, values);
     va_end(values);
-    const n4m_stats_error_t error = {-1, column, "other", argument, text, "", ""};
+    const n4m_stats_error_t error = {-1, column, "other", argument, text, "", "", -1, -1};
     report(j, &error, "", N4M_ERR_INVALID_ARGUMENT);
 }
 
