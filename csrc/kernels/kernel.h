@@ -66,6 +66,26 @@ typedef struct {
 
 #define N_PARTS 3
 
+/* Doubles in the order of their levels: that of row i and level k is at start[k] + offset[i]. All
+ * of them and of y are below 2^(2 QUANTILE_BITS) times 2^exponent, and multiples of that power. */
+#define QUANTILE_BITS 41
+#define MOST_QUANTILES 256
+typedef struct {
+    int n, m, exponent;
+    const double *y;
+    const char *start[MOST_QUANTILES];
+    int64_t offset[BLOCK_ROWS];
+    bool is_dense;   /* the rows follow each other */
+    uintptr_t ahead; /* from a row to that of the next block, as a hint */
+} n4m_quantiles;
+
+/* Each sum counts 2^(exponent + QUANTILE_BITS) in its first part, and 2^exponent in its second. */
+typedef struct {
+    int64_t excess[2];            /* of all max(x - y, 0) */
+    int64_t d[MOST_QUANTILES][2]; /* of x - y at each level */
+    int64_t n_crossed;
+} n4m_quantile_sums;
+
 /* No function of a kernel takes more than 32 kB of stack, with all that it calls. */
 typedef struct {
     const char *name;
@@ -83,6 +103,9 @@ typedef struct {
      * parts[j * BLOCK_ROWS + i] for j < N_PARTS. The first is NaN if they cannot hold it. */
     void (*sum_members)(double *parts, const double *tile, const double *y, int m,
                         const n4m_factors *factors);
+
+    /* Without weights. `room` has 16 MOST_QUANTILES doubles. */
+    void (*sum_quantiles)(n4m_quantile_sums *sums, const n4m_quantiles *rows, double *room);
     const n4m_first_pass_kernel *first_pass; /* NULL for the portable kernel */
 } n4m_kernel;
 

@@ -1,5 +1,8 @@
 /* Sorts and sums the members of forecasts. In a tile, MEMBER_ROWS rows lie side by side, so one
  * instruction serves several and no branch depends on the data. */
+#ifndef N4M_KERNEL_MEMBERS_H
+#define N4M_KERNEL_MEMBERS_H
+
 #include "terms.h"
 
 #ifndef LESSER
@@ -120,3 +123,5 @@ static TARGET void sum_members(double *parts, const double *tile, const double *
         for (int j = 0; j < N_PARTS; j++) lanes_to(parts + j * BLOCK_ROWS + i, s.sum[j]);
     }
 }
+
+#endif

@@ -8,6 +8,7 @@
 
 #define TARGET
 #include "members.h"
+#include "quantiles.h"
 #include "terms.h"
 
 #define BIN_BITS 4
@@ -181,6 +182,6 @@ static void add(const n4m_block *block, const n4m_targets *to) {
     }
 }
 
-const n4m_kernel n4m_kernel_portable = {"portable",   scan,         add,
-                                        find_outside, widen_floats, write_terms,
-                                        sort_members, sum_members,  NULL};
+const n4m_kernel n4m_kernel_portable = {"portable",    scan,        add,          find_outside,
+                                        widen_floats,  write_terms, sort_members, sum_members,
+                                        sum_quantiles, NULL};

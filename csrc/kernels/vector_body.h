@@ -82,6 +82,7 @@ static TARGET int find_outside(uint16_t rows[BLOCK_ROWS], const double *x, int n
 static TARGET void widen(double *to, const float *x, int n) { widen_floats(to, x, n); }
 
 #include "members.h"
+#include "quantiles.h"
 #include "terms.h"
 #include "vector_balls.h"
 #include "vector_first_pass.h"
@@ -304,5 +305,5 @@ static TARGET void add(const n4m_block *block, const n4m_targets *to) {
         add_mixed(block, rows, by, to);
 }
 
-const n4m_kernel KERNEL = {NAME,        scan,         add,         find_outside, widen,
-                           write_terms, sort_members, sum_members, &first_pass};
+const n4m_kernel KERNEL = {NAME,        scan,         add,         find_outside,  widen,
+                           write_terms, sort_members, sum_members, sum_quantiles, &first_pass};

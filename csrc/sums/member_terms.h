@@ -113,35 +113,78 @@ static void add_pinball(const n4m_filling *f, n4m_long_sum *total, n4m_column x,
                 dyadic_of_bits(arena, to_bits(-2 * level)));
 }
 
-static void add_quantiles(const n4m_filling *f, n4m_long_sum *loss) {
+/* False unless the block is one that a kernel's sum_quantiles takes. */
+static bool describe_quantiles(n4m_quantiles *rows, const n4m_filling *f) {
+    const n4m_members *members = members_of(f);
+    const n4m_forecast *forecast = members->forecast;
+    const n4m_span span = span_union(members->span, f->block->y.span);
+    const int64_t stride = forecast->members->row_stride;
+    if (f->block->w.x || forecast->m > MOST_QUANTILES || !forecast->is_alike ||
+        forecast->members->dtype != N4M_STATS_FLOAT64 || span.top < 100 || span.top > 2000 ||
+        span.top - span.bottom > 2 * QUANTILE_BITS - 53)
+        return false;
+    rows->n = f->block->n;
+    rows->m = forecast->m;
+    rows->exponent = span.top - EXPONENT_BIAS + 1 - 2 * QUANTILE_BITS;
+    rows->y = f->block->y.x;
+    rows->is_dense = !members->rows.index && stride == sizeof(double);
+    rows->ahead = BLOCK_ROWS * (uintptr_t)stride;
+    for (int k = 0; k < rows->m; k++)
+        rows->start[k] = member_view(members, forecast->levels[k].member).data;
+    const n4m_rows kept = members->rows;
+    int64_t offset = kept.first * stride;
+    for (int i = 0, n = rows->n; i < n; i++, offset += stride)
+        rows->offset[i] = kept.index ? row_at(kept, i) * stride : offset;
+    return true;
+}
+
+/* A row's pinball loss is also max(d, 0) - level d. */
+static bool add_quantiles_at_once(const n4m_filling *f, n4m_long_sum *total) {
+    n4m_quantiles *rows = &members_of(f)->quantiles;
+    n4m_quantile_sums *sums = &members_of(f)->sums;
+    if (!describe_quantiles(rows, f)) return false;
+    f->kernel->sum_quantiles(sums, rows, members_of(f)->tile);
+    for (int j = 0; j < 2; j++) {
+        const int doubled = rows->exponent + (j ? 0 : QUANTILE_BITS) + 1;
+        n4m_long_sum_add(total, sums->excess[j], doubled);
+        for (int k = 0; k < rows->m; k++) {
+            const scaled_int level = unpack(to_bits(forecast_of(f)->levels[k].level));
+            n4m_long_sum_add_wide(total, int128_product(-level.integer, sums->d[k][j]),
+                                  doubled + level.exponent);
+        }
+    }
+    add_count(INTO(N_CROSSED), (int)sums->n_crossed);
+    return true;
+}
+
+static void add_quantiles_one_by_one(const n4m_filling *f, n4m_long_sum *total) {
     const n4m_forecast *forecast = forecast_of(f);
     const int n = f->block->n;
     double *crossed = memset(scratch(f, 2), 0, (size_t)n * sizeof *crossed);
     const double *below = NULL;
-    n4m_long_sum total;
-    long_sum_clear(&total);
     for (int k = 0; k < forecast->m; k++) {
         const n4m_column x = member_column(f, k % 2, forecast->levels[k].member);
-        if (loss) add_pinball(f, &total, x, forecast->levels[k].level);
+        if (INTO(LOSS)) add_pinball(f, total, x, forecast->levels[k].level);
         for (int i = 0; below && i < n; i++) crossed[i] = x.x[i] < below[i] ? 1 : crossed[i];
         below = x.x;
     }
     int count = 0;
     for (int i = 0; i < n; i++) count += crossed[i] != 0;
     add_count(INTO(N_CROSSED), count);
-    add_times(f, loss, &total, forecast->divisor / forecast->m);
 }
 
 static void fill_loss(const n4m_filling *f) {
     const n4m_forecast *forecast = forecast_of(f);
-    n4m_long_sum *loss = INTO(LOSS), abs_d;
+    n4m_long_sum *loss = INTO(LOSS), total;
+    long_sum_clear(&total);
     if (forecast->levels) {
-        add_quantiles(f, loss);
+        if (!add_quantiles_at_once(f, &total)) add_quantiles_one_by_one(f, &total);
+        add_times(f, loss, &total, forecast->divisor / forecast->m);
     } else if (loss && forecast->m > 1) {
         add_crps(f, loss, forecast->m);
     } else if (loss) {
-        add_pairs(f, f->block->y, f->block->p, (n4m_targets){.abs_d = cleared_sum(&abs_d)});
-        add_times(f, loss, &abs_d, forecast->divisor);
+        add_pairs(f, f->block->y, f->block->p, (n4m_targets){.abs_d = &total});
+        add_times(f, loss, &total, forecast->divisor);
     }
 }
 

@@ -111,8 +111,10 @@ static void write_means(double *to, n4m_members *members) {
 
 /* ---- Members that are not finite ----------------------------------------------------------- */
 
-static bool are_finite(const n4m_kernel *kernel, const double *x, int n) {
-    return kernel->scan(x, n).top != NONFINITE_FIELD;
+static bool are_finite(n4m_members *members, const double *x, int n) {
+    const n4m_span span = members->kernel->scan(x, n);
+    members->span = span_union(members->span, span);
+    return span.top != NONFINITE_FIELD;
 }
 
 static void spoil(double *point, double member) {
@@ -120,17 +122,17 @@ static void spoil(double *point, double member) {
 }
 
 /* Rows that follow each other are scanned as one run. */
-static void spoil_by_rows(double *points, const n4m_members *members) {
+static void spoil_by_rows(double *points, n4m_members *members) {
     const n4m_stats_array_t view = member_view(members, 0);
     const n4m_rows rows = members->rows;
     const int m = members->forecast->m, n = (int)rows.count;
     const char *start = view.data;
     if (!rows.index && view.row_stride == m * (int64_t)sizeof *points &&
-        are_finite(members->kernel, (const double *)(start + rows.first * view.row_stride), n * m))
+        are_finite(members, (const double *)(start + rows.first * view.row_stride), n * m))
         return;
     for (int i = 0; i < n; i++) {
         const double *x = (const double *)(start + row_at(rows, i) * view.row_stride);
-        if (are_finite(members->kernel, x, m)) continue;
+        if (are_finite(members, x, m)) continue;
         for (int k = 0; k < m; k++) spoil(points + i, x[k]);
     }
 }
@@ -139,7 +141,7 @@ static void spoil_by_members(double *points, n4m_members *members) {
     const int n = (int)members->rows.count;
     for (int k = 0; k < members->forecast->m; k++) {
         const double *x = read_member(members->parts, members, k);
-        if (are_finite(members->kernel, x, n)) continue;
+        if (are_finite(members, x, n)) continue;
         for (int i = 0; i < n; i++) spoil(points + i, x[i]);
     }
 }
@@ -151,6 +153,7 @@ void n4m_read_points(double *to, n4m_members *members, const n4m_source *source,
     members->column = is_own ? 0 : column;
     members->kernel = source->kernel;
     members->rows = rows;
+    members->span = EMPTY_SPAN;
     if (f->levels || f->m == 1 || source->needs_no_point)
         memmove(to, read_member(to, members, f->middle), (size_t)rows.count * sizeof *to);
     else

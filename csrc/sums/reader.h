@@ -65,8 +65,11 @@ typedef struct {
     const n4m_kernel *kernel;
     int64_t column; /* within the views of the members */
     n4m_rows rows;
+    n4m_span span;                            /* of all members of the block, dropped rows too */
     int64_t kept[BLOCK_ROWS + INDEX_PADDING]; /* their index, once some are dropped */
     double parts[N_PARTS * BLOCK_ROWS], tile[TILE_MEMBERS * MEMBER_ROWS];
+    n4m_quantiles quantiles;
+    n4m_quantile_sums sums;
     n4m_arena arena;
 } n4m_members;
 
