@@ -3,7 +3,7 @@
 
 #include "../sums/allocate.h"
 #include "call.h"
-#include "result.h"
+#include "series.h"
 
 n4m_status_t n4m_accumulator_make(n4m_context_t *ctx, const n4m_stats_config_t *config,
                                   bool started, int32_t with, const n4m_stats_config_t *also,
@@ -66,7 +66,7 @@ int64_t n4m_stats_accumulator_columns(const n4m_stats_accumulator_t *accumulator
 }
 
 static n4m_outcome pack_band(void *cells, const n4m_band *band) {
-    if (band->rows.count + band->training_rows.count == 0) return DONE;
+    if (band->rows.count == 0 && !band->scales->count) return DONE;
     STEP(n4m_sum_band(band));
     for (int j = 0; j < band->width; j++)
         if (!n4m_cell_pack((n4m_cell **)cells + band->first_cell + j, &band->sums[j],
@@ -126,27 +126,46 @@ static n4m_outcome finish_all(n4m_context_t *ctx, n4m_call *call, void *state) {
     return (void)ctx, n4m_visit_bands(call, finish_band, state);
 }
 
-n4m_status_t n4m_stats_accumulator_result_with_ks(n4m_context_t *ctx,
-                                                  const n4m_stats_accumulator_t *accumulator,
-                                                  const int64_t *ks, n4m_stats_result_t **out) {
-    REQUIRE(accumulator);
-    REQUIRE(out);
+n4m_status_t n4m_score_sums(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                            const n4m_stats_accumulator_t *accumulator,
+                            const n4m_stats_input_t *like, n4m_stats_result_t **out) {
     if (!accumulator->started) return n4m_refuse_no_rows(ctx);
-    TRY(n4m_check_ks(ctx, ks, accumulator->n_columns));
     n4m_stats_result_t *result;
-    TRY(n4m_result_create(ctx, &accumulator->config, accumulator->with, cells_in(accumulator), 0,
-                          &result));
+    TRY(n4m_result_create(ctx, config, accumulator->with, cells_in(accumulator), 0, &result));
     n4m_stats_input_t no_rows = n4m_stats_pairs(NULL, NULL, 0);
     no_rows.n_columns = result->table.n_ks = accumulator->n_columns;
-    result->table.ks = ks;
+    result->table.ks = like ? like->ks : NULL;
     finishing f = {accumulator, &result->table};
-    const n4m_task task = {&accumulator->config, &no_rows, &result->table.selection->plan,
-                           finish_all, &f};
+    const n4m_task task = {config, &no_rows, &result->table.selection->plan, finish_all, &f};
     return n4m_result_deliver(ctx, n4m_run(ctx, task), result, out);
 }
 
 n4m_status_t n4m_stats_accumulator_result(n4m_context_t *ctx,
                                           const n4m_stats_accumulator_t *accumulator,
                                           n4m_stats_result_t **out) {
-    return n4m_stats_accumulator_result_with_ks(ctx, accumulator, NULL, out);
+    REQUIRE(accumulator);
+    REQUIRE(out);
+    return n4m_score_sums(ctx, &accumulator->config, accumulator, NULL, out);
+}
+
+n4m_status_t n4m_stats_accumulator_result_like(n4m_context_t *ctx,
+                                               const n4m_stats_accumulator_t *accumulator,
+                                               const n4m_stats_input_t *like,
+                                               n4m_stats_result_t **out) {
+    REQUIRE(accumulator);
+    REQUIRE(like);
+    REQUIRE(out);
+    if (!accumulator->started) return n4m_refuse_no_rows(ctx);
+    n4m_stats_input_t input;
+    TRY(n4m_take_input(ctx, &input, like));
+    if (input.n_columns != accumulator->n_columns || groups_in(&input) != accumulator->n_groups)
+        return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH,
+                        "the input has other groups or columns than the accumulator");
+    if (!takes_means(&input))
+        return n4m_score_sums(ctx, &accumulator->config, accumulator, &input, out);
+    return n4m_average_series(ctx,
+                              (n4m_averaging){.config = &accumulator->config,
+                                              .input = &input,
+                                              .accumulator = accumulator},
+                              out);
 }

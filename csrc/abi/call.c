@@ -42,6 +42,8 @@ static n4m_status_t status_of(n4m_context_t *ctx, const n4m_call *call, n4m_outc
     if (is_stopped(call->workspace->watcher.watch))
         return n4m_fail(ctx, N4M_ERR_CANCELLED, "the call was cancelled");
     if (outcome == DONE) return N4M_OK;
+    const n4m_stats_error_t *refusal = &call->workspace->watcher.watch->refusal;
+    if (refusal->kind) return n4m_refuse_value(ctx, *refusal);
     if (outcome == FAULTY_INPUT) return refuse_fault(ctx, call);
     if (outcome == NO_MEMORY) return n4m_out_of_memory(ctx);
     return n4m_fail(ctx, N4M_ERR_INTERNAL, "a formula needed more digits than n4m-stats keeps");
@@ -74,7 +76,8 @@ static void run(void *argument) {
     running *r = argument;
     const n4m_task *task = r->task;
     const int32_t nan_policy = task->config->nan_policy;
-    n4m_watch watch = {r->ctx->is_interrupted, r->ctx->interrupt_state, NULL, NULL, 0, 0};
+    n4m_watch watch = {.is_interrupted = r->ctx->is_interrupted,
+                       .interrupt_state = r->ctx->interrupt_state};
     workspace_start(r->workspace, &watch, true);
     n4m_call call = {.source = {.input = task->input,
                                 .kernel = r->ctx->kernel,

@@ -22,9 +22,6 @@ struct n4m_context {
     n4m_workspace workspace;
 };
 
-/* Marks a word of a message that the caller may spell otherwise. */
-#define NAMED(word) "\001" word "\002"
-
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 #else

@@ -1,6 +1,7 @@
 #include "input.h"
 
 #include "../sums/groups.h"
+#include "series.h"
 
 const char *n4m_array_name(int array) {
     static const char *const names[N_ARRAYS] = {"y_true", "y_pred", "weights", "reference",
@@ -100,8 +101,9 @@ static n4m_status_t check_training(n4m_context_t *ctx, const n4m_stats_input_t *
     const n4m_stats_input_t training = training_of(input);
     TRY(check_shape(ctx, "y_train", &training));
     if (training.n_rows > 0) TRY(check_columns(ctx, "y_train", &training, ARRAY_TRUTH));
-    if ((input->groups && !training.groups && training.n_rows > 0) ||
-        (training.groups && !input->groups && input->n_rows > 0))
+    const bool has_own_codes = input->series && input->series->histories;
+    if (!has_own_codes && ((input->groups && !training.groups && training.n_rows > 0) ||
+                           (training.groups && !input->groups && input->n_rows > 0)))
         return n4m_fail(ctx, N4M_ERR_INVALID_ARGUMENT,
                         "give both groups and train_groups, or neither");
     return check_groups(ctx, "train_groups", &training);
@@ -121,13 +123,13 @@ n4m_status_t n4m_take_input(n4m_context_t *ctx, n4m_stats_input_t *input,
     if (input->first_row < 0 || input->first_row > COUNT_LIMIT)
         return n4m_fail(ctx, N4M_ERR_SHAPE_MISMATCH, "first_row is %lld; it must be from 0 to 2^53",
                         (long long)input->first_row);
-    if (input->n_rows == 0 && !has_training(input)) return N4M_OK;
     for (int a = 0; a < N_ARRAYS && input->n_rows > 0; a++)
         if (a <= ARRAY_PREDICTION || has_array(input, a))
             TRY(check_columns(ctx, n4m_array_name(a), input, a));
     TRY(check_targets(ctx, input));
     TRY(n4m_check_ks(ctx, input->ks, input->n_columns));
-    TRY(check_groups(ctx, "groups", input));
+    if (input->n_rows > 0 || input->n_groups > 0) TRY(check_groups(ctx, "groups", input));
+    if (input->series) TRY(n4m_check_series(ctx, input));
     return has_training(input) ? check_training(ctx, input) : N4M_OK;
 }
 

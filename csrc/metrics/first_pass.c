@@ -77,7 +77,8 @@ static n4m_outcome score_doubtful_of(scoring *job, const n4m_ball_sums *sums, n4
     band.width = 1;
     for (band.first_cell = sums->first_cell; band.first_cell < end && !outcome; band.first_cell++) {
         band.first_column = band.first_cell % n_columns;
-        if (band.groups) band.rows = rows_of_group(band.groups, band.first_cell / n_columns);
+        band.group = band.first_cell / n_columns;
+        if (band.groups) band.rows = rows_of_group(band.groups, band.group);
         outcome = score_doubtful(job, &band);
     }
     return outcome;

@@ -24,7 +24,7 @@ extern const int n4m_metric_count;
 /* The place of a metric's formula in OF_MOMENTS, or -1. */
 int n4m_formula_of(const n4m_metric *metric);
 
-/* The rows of the default metrics. */
-enum { METRIC_RMSE = 2, METRIC_MAE = 3, METRIC_R2 = 4 };
+/* The rows of the default metrics, and of the plain mean of d. */
+enum { METRIC_RMSE = 2, METRIC_MAE = 3, METRIC_R2 = 4, METRIC_BIAS = 5 };
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef N4M_ARRAYS_H
 #define N4M_ARRAYS_H
 
-#include <n4m/metrics.h>
+#include <n4m/series.h>
 #include <stdbool.h>
 
 enum { ARRAY_TRUTH, ARRAY_PREDICTION, ARRAY_WEIGHTS, ARRAY_REFERENCE, ARRAY_UPPER, N_ARRAYS };
@@ -52,7 +52,8 @@ static inline n4m_stats_input_t training_of(const n4m_stats_input_t *input) {
     training.y_true = training.y_pred = input->y_train;
     training.truths = training.predictions = input->trainings;
     training.groups = input->train_groups;
-    training.n_groups = input->n_groups;
+    const bool has_own_codes = input->series && input->series->histories;
+    training.n_groups = has_own_codes ? input->series->n_histories : input->n_groups;
     return training;
 }
 

@@ -2,29 +2,21 @@
 
 #include "allocate.h"
 #include "loop.h"
+#include "scales.h"
 
 /* Threads take the bands in at most so many runs. */
 #define TURNS 256
-
-/* What finishing a cell costs, in pairs. */
-#define CELL_COST 1024
 
 /* Threads share out either the bands or the rows of each. */
 typedef struct {
     const n4m_call *call;
     n4m_outcome (*visit)(void *state, const n4m_band *band);
     void *state;
-    n4m_source training;
-    n4m_groups groups, training_groups;
+    n4m_scales scales;
+    n4m_groups groups;
     int64_t bands_per_group, n_bands, bands_per_turn;
     int threads_per_band;
 } walk;
-
-static n4m_rows rows_in(const n4m_source *source, const n4m_groups *groups, int64_t group) {
-    n4m_rows rows = groups->start ? rows_of_group(groups, group) : all_rows(source->input);
-    rows.count = rows.count > source->lag ? rows.count - source->lag : 0;
-    return rows;
-}
 
 static n4m_outcome visit_band(const walk *w, n4m_band *band, int64_t index) {
     const int64_t n_columns = band->source->input->n_columns, group = index / w->bands_per_group;
@@ -32,15 +24,15 @@ static n4m_outcome visit_band(const walk *w, n4m_band *band, int64_t index) {
     const int64_t left = n_columns - band->first_column;
     band->width = left < BAND_COLUMNS ? (int)left : BAND_COLUMNS;
     band->first_cell = group * n_columns + band->first_column;
-    band->rows = rows_in(band->source, &w->groups, group);
-    band->training_rows = rows_in(&w->training, &w->training_groups, group);
+    band->group = group;
+    band->rows = band->groups ? rows_of_group(band->groups, group) : all_rows(band->source->input);
     return w->visit(w->state, band);
 }
 
 static n4m_outcome visit_run(void *state, void *sums, n4m_workspace *workspace, int64_t turn) {
     const walk *w = state;
     n4m_band band = {.source = &w->call->source,
-                     .training = &w->training,
+                     .scales = &w->scales,
                      .groups = w->groups.start ? &w->groups : NULL,
                      .max_threads = w->threads_per_band,
                      .workspace = workspace,
@@ -82,36 +74,16 @@ static n4m_outcome visit_all(walk *w) {
     return outcome;
 }
 
-/* A series shorter than two seasons has values that no naive forecast reads. */
-static n4m_outcome check_training(const n4m_source *source, n4m_workspace *workspace) {
-    for (int64_t i = 0; i < source->input->n_rows; i += BLOCK_ROWS) {
-        const n4m_rows rows = block_at(all_rows(source->input), i);
-        for (int64_t column = 0; column < source->input->n_columns; column++) {
-            if (!n4m_read_block(&workspace->reading, source, rows, column)) return FAULTY_INPUT;
-            if (!goes_on(&workspace->watcher, rows.count)) return CANCELLED;
-        }
-    }
-    return DONE;
-}
-
 n4m_outcome n4m_visit_bands(const n4m_call *call,
                             n4m_outcome (*visit)(void *state, const n4m_band *band), void *state) {
     const n4m_stats_input_t *input = call->source.input;
-    n4m_stats_input_t training = training_of(input);
-    if (!call->plan->of_training) training.n_rows = 0;
     walk w = {.call = call, .visit = visit, .state = state};
-    w.training = (n4m_source){.input = &training,
-                              .kernel = call->source.kernel,
-                              .omit_missing = call->source.omit_missing};
-    STEP(check_training(&w.training, call->workspace));
-    w.training.lag = call->season;
-
-    const bool found =
-        (!input->groups || n4m_groups_find(&w.groups, input, all_rows(input), call->only_groups)) &&
-        (!training.groups || !training.n_rows ||
-         n4m_groups_find(&w.training_groups, &training, all_rows(&training), NULL));
-    const n4m_outcome outcome = found ? visit_all(&w) : NO_MEMORY;
+    n4m_outcome outcome = n4m_scales_find(&w.scales, call);
+    if (!outcome && input->groups &&
+        !n4m_groups_find(&w.groups, input, all_rows(input), call->only_groups))
+        outcome = NO_MEMORY;
+    if (!outcome) outcome = visit_all(&w);
     n4m_groups_free(&w.groups);
-    n4m_groups_free(&w.training_groups);
+    n4m_scales_free(&w.scales);
     return outcome;
 }

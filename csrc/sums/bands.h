@@ -20,15 +20,26 @@ typedef struct {
     const bool *only_groups; /* optional: the rows of the others are not needed */
 } n4m_call;
 
+/* What scales.h finds: at [group * n_columns + column], where one column may serve all. */
+typedef struct n4m_scale n4m_scale;
 typedef struct {
-    const n4m_source *source, *training;
+    n4m_scale **of;
+    int64_t count, n_columns;
+} n4m_scales;
+
+typedef struct {
+    const n4m_source *source;
+    const n4m_scales *scales; /* optional */
     const n4m_groups *groups; /* the rows of every group; NULL without groups */
-    n4m_rows rows, training_rows;
-    int64_t first_cell, first_column;
+    n4m_rows rows;
+    int64_t group, first_cell, first_column;
     int width, max_threads;
     n4m_workspace *workspace;
     n4m_sums *sums; /* room for each column's and, if there are several, for the truth's */
 } n4m_band;
+
+/* What finishing a cell costs, in pairs. */
+#define CELL_COST 1024
 
 /* For deciding on threads: what a row costs at least, in plain pairs. */
 static inline int64_t cost_of_row(const n4m_plan *plan) {

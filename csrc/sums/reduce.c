@@ -1,8 +1,8 @@
 /* Sums the rows of a band block by block, on one thread or several. */
 #include <stdlib.h>
 
-#include "bands.h"
 #include "loop.h"
+#include "scales.h"
 
 #define ROWS_PER_TURN (128 * BLOCK_ROWS)
 
@@ -34,22 +34,6 @@ static n4m_outcome add_block(const n4m_band *band, n4m_rows rows) {
     }
     return goes_on(&band->workspace->watcher, rows.count * band->width * plan->count) ? DONE
                                                                                       : CANCELLED;
-}
-
-static n4m_outcome add_training(const n4m_band *band) {
-    n4m_reading *reading = &band->workspace->reading;
-    for (int64_t i = 0; i < band->training_rows.count; i += BLOCK_ROWS) {
-        for (int j = 0; j < band->width; j++) {
-            n4m_sums *sums = &band->sums[j];
-            if (!n4m_read_block(reading, band->training, block_at(band->training_rows, i),
-                                band->first_column + j))
-                return FAULTY_INPUT;
-            sums->n_naive += reading->block.n;
-            n4m_sums_fill(sums, sums->plan->of_training, band->training->kernel, band->workspace);
-            if (!goes_on(&band->workspace->watcher, reading->block.n)) return CANCELLED;
-        }
-    }
-    return DONE;
 }
 
 static n4m_outcome add_run(void *state, void *sums, n4m_workspace *workspace, int64_t turn) {
@@ -87,5 +71,7 @@ n4m_outcome n4m_sum_band(const n4m_band *band) {
                            create_sums,
                            take_in_sums};
     STEP(n4m_run_loop(&loop, cleared(band->sums, band->width), band->workspace));
-    return add_training(band);
+    for (int j = 0; band->scales && j < band->width; j++)
+        n4m_add_scale(&band->sums[j], band->scales, band->group, band->first_column + j);
+    return DONE;
 }

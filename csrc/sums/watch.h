@@ -2,6 +2,7 @@
 #ifndef N4M_WATCH_H
 #define N4M_WATCH_H
 
+#include <n4m/context.h>
 #include <stdbool.h>
 
 #include "threads.h"
@@ -15,6 +16,9 @@ typedef enum { DONE, FAULTY_INPUT, NO_MEMORY, ARENA_EXHAUSTED, CANCELLED } n4m_o
         if (outcome_of_step != DONE) return outcome_of_step;                                       \
     } while (0)
 
+/* Marks a word of a message that the caller may spell otherwise. */
+#define NAMED(word) "\001" word "\002"
+
 /* Work is counted in nanoseconds, roughly. */
 #define WORK_BETWEEN_REPORTS (1 << 24)
 
@@ -26,6 +30,7 @@ typedef struct {
     void *progress_state;
     double fraction_done; /* only the calling thread touches it */
     long stops;
+    n4m_stats_error_t refusal; /* with a kind, if FAULTY_INPUT is not about one of the values */
 } n4m_watch;
 
 /* One for each thread of a call. */

@@ -68,10 +68,12 @@ N4M_API n4m_status_t n4m_stats_accumulator_result(n4m_context_t *ctx,
                                                   const n4m_stats_accumulator_t *accumulator,
                                                   n4m_stats_result_t **out);
 
-/* The same with a k for each column, since an accumulator does not keep an input's `ks`. */
-N4M_API n4m_status_t
-n4m_stats_accumulator_result_with_ks(n4m_context_t *ctx, const n4m_stats_accumulator_t *accumulator,
-                                     const int64_t *ks, n4m_stats_result_t **out);
+/* The same with the `ks`, `targets` and `series` of an input, since an accumulator keeps none of
+ * them. Its rows are not read. Errors: also SHAPE_MISMATCH for other groups or columns. */
+N4M_API n4m_status_t n4m_stats_accumulator_result_like(n4m_context_t *ctx,
+                                                       const n4m_stats_accumulator_t *accumulator,
+                                                       const n4m_stats_input_t *like,
+                                                       n4m_stats_result_t **out);
 
 /* Writes the state to your buffer and its length to `size`; with a NULL buffer, only the length.
  * Equal data gives equal bytes on every machine, and every later release reads them.

@@ -71,6 +71,7 @@ N4M_API const char *n4m_context_last_error(const n4m_context_t *ctx);
  *   "negative"           weights
  *   "inexact"            an array  an integer that a double cannot hold
  *   "crossed"            y_pred    a lower bound above its upper
+ *   "no_time"            y_train   and likewise "repeated_time", "unordered_times" and "gap"
  *   "no_rows"
  *   "zero_weights"       weights
  *   "unknown_metric"     metrics   also for a parameter that is lacking or out of range

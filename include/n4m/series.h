@@ -18,9 +18,9 @@ typedef struct n4m_stats_series {
 
     /* Optional: for each series a code in [0, n_means), or -1 for one without rows. The groups of
      * the result are then these, and a score is the exact mean of its series' scores, rounded once.
-     * With weights, a series weighs as its mean weight. The counts add up, and "n_series" and
-     * "n_series_omitted" follow them. A series without a score makes the mean NaN. Where missing
-     * values are omitted, it is left out for every metric and every prediction of its truth. */
+     * With weights, a series weighs as its mean weight. The counts add up, and "n_series" follows
+     * them. A series without a score makes the mean NaN. Where missing values are omitted, it is
+     * left out for every metric and prediction of its truth, and counted in "n_series_omitted". */
     const int32_t *means;
     int64_t n_means;
 
@@ -38,13 +38,14 @@ typedef struct n4m_stats_series {
      * more than 1.5 times the shortest, other than from Friday to Monday among working days. */
     const double *train_times;
     int32_t times_are_dates;
+    int32_t keeps_order; /* the times only check the order given: they must rise in each history */
 
     /* Optional, with train_times: for each series, the last time of its history that it may see. */
     const double *cutoffs;
 } n4m_stats_series_t;
 
 static inline n4m_stats_series_t n4m_stats_series(void) {
-    n4m_stats_series_t series = {sizeof series, NULL, 0, NULL, NULL, 0, NULL, 0, NULL};
+    n4m_stats_series_t series = {sizeof series, NULL, 0, NULL, NULL, 0, NULL, 0, 0, NULL};
     return series;
 }
 

@@ -71,7 +71,7 @@ static void each_column_may_have_its_own_k(void) {
     n4m_stats_accumulator_t *sums;
     OK(n4m_stats_accumulator_create(ctx, config, &sums));
     OK(n4m_stats_accumulator_update(ctx, sums, &input));
-    OK(n4m_stats_accumulator_result_with_ks(ctx, sums, input.ks, fresh()));
+    OK(n4m_stats_accumulator_result_like(ctx, sums, &input, fresh()));
     CHECK(value("r2_adjusted", 0) == 0.5 && value("r2_adjusted", 1) == 0);
     n4m_stats_accumulator_destroy(sums);
 
