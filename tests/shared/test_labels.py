@@ -78,7 +78,7 @@ CURVED = xr.DataArray([1, 2, 4], {"lon": ("x", [10, 20, 30])}, "x")
         (ERRORS, ERRORS[0], {}, "y_pred has no dimension 'time'"),
         (ERRORS, ERRORS, {"dim": "lon"}, "not among the dimensions"),
         (ERRORS, ERRORS, {"dim": "lat", "axis": 1}, "in place of axis"),
-        (ERRORS.to_dataset(name="t"), ERRORS, {}, "y_true is not an array of numbers"),
+        (ERRORS.to_dataset(name="t"), ERRORS, {}, "y_pred is no Dataset"),
     ],
 )
 def test_xarray_that_disagrees_is_refused(y, p, options, message):
@@ -181,13 +181,12 @@ def test_scores_of_batches_keep_only_the_scalar_coordinates_that_all_share():
 
 
 @pytest.mark.parametrize("hold", [pd.Series, lambda x, dates: xr.DataArray(x, {"t": dates})])
-def test_a_training_series_with_dates_must_be_in_their_order(hold):
+def test_a_training_series_with_dates_is_taken_in_their_order(hold):
     train = hold([1, 3, 2, 6], pd.date_range("2020", periods=4))
     for ordered in (train, train[::-1]):
         assert score([5, 7], [6, 6], metrics="mase", y_train=ordered).mase == 3 / 7
-    shuffled = hold([1, 3, 2, 6], pd.date_range("2020", periods=4)[[2, 0, 3, 1]])
-    with pytest.raises(N4mError, match="dates that are out of order"):
-        score([5, 7], [6, 6], metrics="mase", y_train=shuffled)
+    shuffled = hold([2, 1, 6, 3], pd.date_range("2020", periods=4)[[2, 0, 3, 1]])
+    assert score([5, 7], [6, 6], metrics="mase", y_train=shuffled).mase == 3 / 7
 
 
 def test_regression_scores_takes_no_candidates():

@@ -95,3 +95,23 @@ def test_a_scorer_that_can_never_work_is_refused_when_it_is_made(name, options, 
 def test_a_training_series_that_gives_no_scale_is_refused(y_train):
     with pytest.raises(N4mError, match="every score would be NaN"):
         scorer("mase", y_train=y_train, season=2)
+
+
+@pytest.mark.parametrize("several", [False, True])
+@pytest.mark.parametrize(
+    ("name", "options", "words"),
+    [
+        ("mae", {"multioutput": [1, 2, 3]}, "3 weights for 2 outputs"),
+        ("mase", {"y_train": [[1, 2, 3], [2, 4, 7]]}, "y_train has shape"),
+    ],
+)
+def test_options_that_do_not_fit_the_outputs_stop_a_search(name, options, words, several):
+    from sklearn.linear_model import Ridge
+    from sklearn.model_selection import GridSearchCV
+
+    x, y = np.random.default_rng(0).random((2, 20, 2))
+    scoring = {"it": scorer(name, **options)} if several else scorer(name, **options)
+    with pytest.raises(ValueError, match=words):
+        GridSearchCV(Ridge(), {"alpha": [9, 1]}, scoring=scoring, refit=False).fit(x, y)
+    with pytest.raises(N4mError, match=words):
+        scorer(name, **options)(Ridge().fit(x, y), x, y)

@@ -7,7 +7,7 @@ from n4m.stats._arrays.accumulator import Accumulator
 from n4m.stats._arrays.regression_scores import RegressionScores, regression_scores
 from n4m.stats._arrays.score import score, score_interval
 from n4m.stats._files.public import read_table, score_file
-from n4m.stats._results.scores import Scores
+from n4m.stats._results.scores import DatasetScores, Scores
 from n4m.stats._tables.frames import score_frame
 from n4m.stats._uncertainty.resample import bootstrap, compare
 from n4m.stats._uncertainty.results import Comparison, Interval, Intervals, Significance
@@ -23,6 +23,7 @@ __all__ = [
     "METRICS",
     "Accumulator",
     "Comparison",
+    "DatasetScores",
     "Interval",
     "IntervalWarning",
     "Intervals",
@@ -53,6 +54,7 @@ for _class in (
     N4mError,
     RegressionScores,
     Scores,
+    DatasetScores,
     Comparison,
     Interval,
     Intervals,

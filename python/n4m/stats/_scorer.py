@@ -1,10 +1,11 @@
 """The metrics as scikit-learn scorers.
 
 scikit-learn turns a scorer's error into NaN, and a search over NaN takes its first candidate. So
-whatever can be refused is refused when the scorer is made.
+whatever can be refused is refused when the scorer is made. Shapes that do not fit stop a search.
 """
 
 import math
+import traceback
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from n4m._shared.input.convert import to_floats
 from n4m.stats._arrays.score import score
 from n4m.stats._outputs import mean_of_outputs, variance_weights
 
+_SEARCHES = "sklearn.model_selection"
 _AVERAGES = ("uniform_average", "variance_weighted")
 
 
@@ -109,8 +111,30 @@ def n4m_score(
     sample_weight: Any = None,
     multioutput: Any = "uniform_average",
     **options: Any,
-) -> float:
+) -> Any:
     """The metric, or its distance from the ideal, averaged over the outputs."""
+    try:
+        return _averaged(y_true, y_pred, metric, sample_weight, multioutput, options)
+    except N4mError as error:
+        callers = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
+        if error.status == SHAPE_MISMATCH and any(x.startswith(_SEARCHES) for x in callers):
+            return _Refusal(error)
+        raise
+
+
+def n4m_unweighted_score(y_true: Any, y_pred: Any, *, metric: str, **options: Any) -> Any:
+    """scikit-learn sees from this signature that the metric takes no `sample_weight`."""
+    return n4m_score(y_true, y_pred, metric=metric, **options)
+
+
+def _averaged(
+    y_true: Any,
+    y_pred: Any,
+    metric: str,
+    sample_weight: Any,
+    multioutput: Any,
+    options: dict[str, Any],
+) -> float:
     # scikit-learn pairs by position: a prediction's index, if it has one, counts from 0.
     y, p = to_floats(y_true, "y_true"), to_floats(y_pred, "y_pred")
     if y.size != p.size:
@@ -134,6 +158,14 @@ def n4m_score(
     return mean_of_outputs(values[weights > 0], weights[weights > 0])
 
 
-def n4m_unweighted_score(y_true: Any, y_pred: Any, *, metric: str, **options: Any) -> float:
-    """scikit-learn sees from this signature that the metric takes no `sample_weight`."""
-    return n4m_score(y_true, y_pred, metric=metric, **options)
+class _Refusal:
+    """A search turns an error into NaN, but stops at a score that is no number, and shows it."""
+
+    def __init__(self, error: N4mError) -> None:
+        self._error = error
+
+    def __rmul__(self, sign: int) -> "_Refusal":
+        return self
+
+    def __str__(self) -> str:
+        return f"an error that no candidate can avoid: {self._error}"

@@ -70,8 +70,10 @@ def test_train_that_does_not_fit_is_refused():
         score_frame(data, "y", "p", metrics="mase", train=pd.DataFrame({"y": TRAIN})).mase[0]
         == 3 / 7
     )
-    with pytest.raises(N4mError, match="by 'id' is not a column of train"):
-        score_frame(data, "y", "p", by="id", metrics="mase", train=data[["y"]])
+    one_for_all = score_frame(
+        data, "y", "p", by="id", metrics="mase", train=pd.DataFrame({"y": TRAIN})
+    )
+    assert one_for_all.mase[0] == 3 / 7
     with pytest.raises(N4mError, match="none of the groups"):
         score_frame(data, "y", "p", by="id", metrics="mase", train=data.astype({"id": str}))
 

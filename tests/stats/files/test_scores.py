@@ -54,7 +54,7 @@ def test_people_get_an_interval_in_one_cell_and_a_word_if_there_is_none(run, fra
 
 
 def test_a_training_file_scales_each_group(run, write, frame):
-    past = frame[::-1].assign(y=frame.q)
+    past = frame[::-1].assign(y=frame.q)[["site", "y"]]
     train = write("train", "Sales\n" + past.to_csv(sep=";", decimal=","))
     expected = score_frame(frame, "y", "p", by="site", metrics="mase", train=past, season=2)
     options = "--train", train, "--season=2", "--by=site", "--metrics=mase"

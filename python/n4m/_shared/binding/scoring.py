@@ -1,7 +1,6 @@
 """Scores of rows, at once or through an accumulator."""
 
 import functools
-from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -19,7 +18,9 @@ def score_rows(
 ) -> Fields:
     about = fields_of(options, [*rows.arrays, *["y_train"] * (rows.training is not None)])
     call(lib.n4m_context_set_num_threads, threads)
-    score = functools.partial(fields_from, lib.n4m_stats_score, config_of(options), about=about)
+    score = functools.partial(
+        fields_from, lib.n4m_stats_score, config_of(options), about=None if rows.series else about
+    )
     fields: Fields = call_with_input(score, rows, groups)
     return fields
 
@@ -74,9 +75,16 @@ class Sums:
             call(lib.n4m_stats_accumulator_merge_groups, self.handle, other.handle, view, len(view))
         return self
 
-    def fields(self, threads: int = 0, ks: Sequence[int] | None = None) -> Fields:
+    def fields(
+        self, threads: int = 0, like: Rows | None = None, groups: Groups | None = None
+    ) -> Fields:
+        """`like` has the ks, the targets and the series, which sums do not keep."""
         call(lib.n4m_context_set_num_threads, threads)
-        return fields_from(lib.n4m_stats_accumulator_result_with_ks, self.handle, ks or ffi.NULL)
+        if like is None:
+            return fields_from(lib.n4m_stats_accumulator_result, self.handle)
+        finish = functools.partial(fields_from, lib.n4m_stats_accumulator_result_like, self.handle)
+        fields: Fields = call_with_input(finish, like, groups)
+        return fields
 
     def to_bytes(self) -> bytes:
         write = functools.partial(

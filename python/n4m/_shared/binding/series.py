@@ -18,6 +18,7 @@ class Series(NamedTuple):
     n_histories: int = 0
     train_times: NDArray[np.float64] | None = None
     times_are_dates: bool = False
+    keeps_order: bool = False
     cutoffs: NDArray[np.float64] | None = None
 
     def described(self) -> Any:

@@ -4,13 +4,19 @@ import functools
 import itertools
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from n4m._shared.binding import SHAPE_MISMATCH, N4mError, Rows
 from n4m._shared.input import tiles
 from n4m._shared.input.axes import SECONDARY, Axes, Shape, axes_of
-from n4m._shared.input.containers import bare, is_dask_array, is_xarray, sliceable_shape
+from n4m._shared.input.containers import (
+    bare,
+    is_dask_array,
+    is_instance,
+    is_xarray,
+    sliceable_shape,
+)
 from n4m._shared.input.convert import to_floats
 from n4m._shared.input.labels import (
     Axis,
@@ -20,6 +26,7 @@ from n4m._shared.input.labels import (
     joined,
     labels_of,
 )
+from n4m._shared.input.times import Times, dates_along
 
 # The arguments that were given, by name, starting with the truth and the prediction.
 Arguments: TypeAlias = Mapping[str, Any]
@@ -37,6 +44,8 @@ class Grid(NamedTuple):
     arrays: Arguments  # bare; a large one is not yet converted
     axes: Axes
     cells: Cells
+    labels_of_rows: Any  # if one axis is reduced, and it has any
+    training_times: Times | None
 
 
 def given(y_true: Any, predictions: Arguments, **optional: Any) -> Arguments:
@@ -50,14 +59,16 @@ def check_labels(arguments: Arguments) -> None:
 
 
 def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
+    for name in (name for name, x in arguments.items() if is_instance(x, "xarray", "Dataset")):
+        raise N4mError(f"{name} is a Dataset, which only score takes; select one variable of it")
     labels = {name: labels_of(x, name) for name, x in arguments.items()}
     arrays = {name: _ready(bare(x), name) for name, x in arguments.items()}
     axes = axes_of(
         {name: sliceable_shape(x) or () for name, x in arrays.items()}, labels, axis, dim
     )
 
-    if "y_train" in labels:
-        _check_order_of_time(labels["y_train"], axes)
+    of_rows = _labels_of_rows(labels, axes, (name for name in labels if name not in SECONDARY))
+    of_training = _labels_of_rows(labels, axes, labels.keys() & {"y_train"})
     labels = {name: each.moved(axes.spanned(name)) for name, each in labels.items()}
     check_agreement(labels)
     grids = {name: x for name, x in arguments.items() if is_xarray(x)}
@@ -69,12 +80,12 @@ def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
         main.moved({i: place for place, i in enumerate(axes.kept)}),
         _remaining_coordinates(grids, axes) if axes.dims and axes.kept else None,
     )
-    return Grid(arrays, axes, cells)
+    return Grid(arrays, axes, cells, of_rows, dates_along(of_training))
 
 
 def to_rows(y_true: Any, y_pred: Any, weights: Any = None) -> Rows:
     """The whole of an input of at most two dimensions."""
-    arrays, axes, _ = lined_up(given(y_true, {"y_pred": y_pred}, weights=weights))
+    arrays, axes, *_ = lined_up(given(y_true, {"y_pred": y_pred}, weights=weights))
     if len(axes.shape) > 2:
         raise N4mError(f"y_true has shape {axes.shapes['y_true']}; flatten it", SHAPE_MISMATCH)
     return tiles.Tile.whole(axes).rows(arrays)
@@ -87,15 +98,13 @@ def _ready(x: Any, name: str) -> Any:
     return x if is_large else to_floats(x, name)
 
 
-def _check_order_of_time(training: Labels, axes: Axes) -> None:
-    times = training.axes.get(axes.places["y_train"].index(axes.reduced[0]), Axis()).labels
-    are_dates = hasattr(type(times), "year")  # as pandas' dates and periods have, and cftime's
-    if are_dates and not (times.is_monotonic_increasing or times.is_monotonic_decreasing):
-        raise N4mError(
-            "y_train is labelled with dates that are out of order; sort it by them, or if it is "
-            "in the order of time, pass y_train.to_numpy()",
-            argument="y_train",
-        )
+def _labels_of_rows(labels: Mapping[str, Labels], axes: Axes, names: Iterable[str]) -> Any:
+    """The first labels that these arguments have along the one reduced axis."""
+    for name in names if len(axes.reduced) == 1 else ():
+        own = {i: own for own, i in enumerate(axes.places[name])}.get(axes.reduced[0], -1)
+        if (found := labels[name].axes.get(own, Axis()).labels) is not None:
+            return found
+    return None
 
 
 def _check_other_coordinates(grids: Arguments, axes: Axes) -> None:

@@ -9,6 +9,7 @@ from n4m._shared.binding import Fields, N4mError, Options, Rows, Sums, is_count
 from n4m._shared.input.arguments import Arguments, Grid
 from n4m._shared.input.axes import SECONDARY, Axes
 from n4m._shared.input.tiles import Tile, tiles_of
+from n4m._shared.input.times import Times
 from n4m.stats._engine.chunk import Chunk
 from n4m.stats._engine.reducer import Job, Reducer
 
@@ -21,18 +22,18 @@ def chunk_of(tile: Tile, pieces: Arguments) -> Chunk:
     return Chunk(tile.rows(pieces), tile.blame)
 
 
-def training_of(tile: Tile, piece: Any) -> Chunk | None:
+def training_of(tile: Tile, piece: Any, times: Times | None) -> Chunk | None:
     if piece is None:
         return None
     series = tile.matrix("y_train", piece)
-    return Chunk(Rows(series, series), tile.blame)
+    return Chunk(Rows(series, series), tile.blame, times=times)
 
 
-def finished(reducer: Reducer, tile: Tile, y_train: Any = None) -> Outcome:
+def finished(reducer: Reducer, training: Chunk | None) -> Outcome:
     if isinstance(reducer.job.asked, Sums):
-        return reducer.sums(training_of(tile, y_train))
+        return reducer.sums(training)
     try:
-        return reducer.fields(training_of(tile, y_train)).fields
+        return reducer.fields(training).fields
     except N4mError as error:
         if error.kind != "zero_weights":
             raise
@@ -42,18 +43,18 @@ def finished(reducer: Reducer, tile: Tile, y_train: Any = None) -> Outcome:
 def reduced(job: Job, grid: Grid) -> Iterable[tuple[Tile, Outcome]]:
     """For each set of columns, its first tile and its outcome."""
     every = tiles_of(grid.axes, grid.arrays, uncut_axes(job, grid.axes))
-    return ((tiles[0], _outcome(job, tiles, grid.arrays)) for tiles in every)
+    return ((tiles[0], _outcome(job, tiles, grid)) for tiles in every)
 
 
-def _outcome(job: Job, tiles: Sequence[Tile], arrays: Arguments) -> Outcome:
-    first = tiles[0].cut(arrays)
+def _outcome(job: Job, tiles: Sequence[Tile], grid: Grid) -> Outcome:
+    first = tiles[0].cut(grid.arrays)
     if len(tiles) == 1:
         reducer = Reducer(job, chunk_of(tiles[0], first))
     else:
         reducer = Reducer(job)
         for tile in tiles:
-            reducer.add(chunk_of(tile, tile.cut(arrays)))
-    return finished(reducer, tiles[0], first.get("y_train"))
+            reducer.add(chunk_of(tile, tile.cut(grid.arrays)))
+    return finished(reducer, training_of(tiles[0], first.get("y_train"), grid.training_times))
 
 
 def uncut_axes(job: Job, axes: Axes) -> Sequence[int]:

@@ -34,7 +34,7 @@ def reduced(job: Job, grid: Grid) -> Iterable[tuple[Tile, grids.Outcome]]:
         makers = (functools.partial(_of_blocks, tile, list(blocks)) for tile in tiles)
         pieces = ([block_in(tile) for block_in in blocks.values()] for tile in tiles)
         reducer = dask_tree.tree(job, zip(makers, pieces, strict=True))
-        finish = functools.partial(_finished, tiles[0])
+        finish = functools.partial(_finished, tiles[0], grid.training_times)
         return dask_tree.task("finish", finish, reducer, training and training(tiles[0]))
 
     every = tiled(axes, chunks)
@@ -45,8 +45,8 @@ def _of_blocks(tile: Tile, names: list[str], *pieces: Any) -> Chunk:
     return grids.chunk_of(tile, dict(zip(names, pieces, strict=True)))
 
 
-def _finished(tile: Tile, reducer: Any, y_train: Any) -> grids.Outcome:
-    return grids.finished(dask_tree.raised(reducer), tile, y_train)
+def _finished(tile: Tile, times: Any, reducer: Any, y_train: Any) -> grids.Outcome:
+    return grids.finished(dask_tree.raised(reducer), grids.training_of(tile, y_train, times))
 
 
 def _blocks(
@@ -94,7 +94,8 @@ def of_series(
         dask_tree.reducer_of(job, ((make, x) for x in partitions)),
         Tile.whole(empty.axes),
     )
-    return [(tile, grids.finished(reducer, tile, empty.arrays.get("y_train")))], empty.cells
+    training = grids.training_of(tile, empty.arrays.get("y_train"), empty.training_times)
+    return [(tile, grids.finished(reducer, training))], empty.cells
 
 
 def _of_partition(names: list[str], whole: Arguments, axis: Any, *pieces: Any) -> Chunk:

@@ -18,7 +18,7 @@ from n4m._shared.binding import (
 from n4m._shared.input.arguments import Arguments, Cells, given, lined_up
 from n4m._shared.input.containers import is_dask_array, is_dask_frame
 from n4m._shared.input.tiles import Tile, role_of
-from n4m.stats._arrays import grids, lazy, shortcut
+from n4m.stats._arrays import datasets, grids, lazy, shortcut
 from n4m.stats._engine.reducer import Job
 from n4m.stats._results.scores import Scores, renamed, scores_of
 
@@ -50,8 +50,8 @@ def score(
         reference: The predictor to compare with, such as the mean of the training folds. It may be
             a number.
         k: The number of fitted parameters, for r2_adjusted, aic, bic and aicc.
-        y_train, season: The series that the model was trained on, in the order of time, and how
-            far back its naive forecast looks, for mase and rmsse.
+        y_train, season: The series that the model was trained on, and how far back its naive
+            forecast looks, for mase and rmsse. It is in the order of time, or labelled with dates.
         axis: The axis or axes to reduce, or None for all.
         dim: For xarray, the same by name, or `...` for all.
         nan_policy: "raise" makes a missing value an error; "omit" leaves its row out, for all
@@ -59,7 +59,8 @@ def score(
         threads: The most threads to use. No result depends on it.
 
     Returns:
-        `Scores` of floats, or of arrays in the shape of the axes that remain.
+        `Scores` of floats, or of arrays in the shape of the axes that remain. A Dataset of xarray
+        is scored variable by variable, and each score is then a Dataset too.
 
     Raises:
         N4mError: For input that cannot be scored. An undefined score is NaN, not an error.
@@ -120,6 +121,8 @@ def _of_intervals(level: float) -> str:
 
 
 def _scores(options: Options, arguments: Arguments, axis: Any, dim: Any, threads: Any) -> Scores:
+    if datasets.are_among(arguments):
+        return datasets.scores(arguments, lambda each: _scores(options, each, axis, dim, threads))
     job = Job.checked(options, list(map(role_of, arguments)), thread_limit(threads))
     parts, cells = reduced(job, arguments, axis, dim)
     return scores_of(grids.assembled(parts), cells)

@@ -63,16 +63,21 @@ def parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("scores and output").add_argument
     add("--metrics", metavar="A,B|all", help="default: rmse,mae,r2; q2 with --reference", **several)
     add("-k", type=int, metavar="N", help="the number of fitted parameters")
-    add("--train", metavar="FILE", help="the training series of mase and rmsse")
-    add("--season", type=int, metavar="N", help="the lag of their naive forecast; default: 1")
     add("--format", choices=WRITERS, type=str.lower, help="default: table")
     add("--plot", type=_plot_path, metavar="OUT", help="draw diagnostics to a png, svg or pdf file")
     add("--log", action="store_true", help="draw them on log axes")
 
+    add = parser.add_argument_group("series and time").add_argument
+    add("--mean-over", metavar="COL", help="score each series alone, and take the mean", **several)
+    add("--time", metavar="COL", help="the times, as numbers or as 2024-01-31")
+    add("--cutoff", metavar="COL", help="the last time that each forecast could see")
+    add("--train", metavar="FILE", help="the training series of mase and rmsse")
+    add("--season", type=int, metavar="N", help="the lag of their naive forecast; default: 1")
+
     add = parser.add_argument_group("confidence intervals").add_argument
     add("--ci", type=float, metavar="LEVEL", help="add bootstrap intervals, as in --ci 0.95")
     add("--cluster", metavar="COL", help="draw the rows of each subject or sample together")
-    add("--block", type=int, metavar="N", help="draw runs of N rows of a time series")
+    add("--block", type=int, metavar="N", help="draw runs of N times, or else rows")
     add("--baseline", metavar="COL", help="compare with this prediction", **several)
     add("--resamples", type=int, metavar="N", help="default: 9999")
     add("--seed", type=int, metavar="N", help="default: 0")

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from n4m._shared.binding import Columns, N4mError, Rows
+from n4m._shared.binding import N4mError, Rows
+from n4m._shared.input.times import Times
 
 if TYPE_CHECKING:  # it imports Narwhals, which arrays do without
     from n4m._shared.input.labelling import Labelling
@@ -18,14 +19,15 @@ class Chunk(NamedTuple):
     blame: Callable[[N4mError], N4mError]
     groups: "Labelling | None" = None
     clusters: "Labelling | None" = None
+    times: Times | None = None
+    key_parts: tuple[int, ...] = ()  # of training rows: the parts of the data's keys that they have
 
 
-def taken(x: Columns, rows: Any) -> Any:
-    return _made_from([x], lambda parts: parts[0][rows])
-
-
-def rows_at(rows: Rows, at: Any) -> Rows:
-    changed: dict[str, Any] = {name: taken(x, at) for name, x in rows.arrays.items()}
+def emptied(rows: Rows) -> Rows:
+    """With the same columns, and no hold on their memory."""
+    changed = {
+        name: _made_from([x], lambda parts: parts[0][:0].copy()) for name, x in rows.arrays.items()
+    }
     return rows._replace(**changed)
 
 

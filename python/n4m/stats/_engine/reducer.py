@@ -14,14 +14,14 @@ from n4m._shared.binding import (
     Resampling,
     Rows,
     Sums,
-    Training,
     bootstrap_rows,
     describe,
     metrics_of,
     score_rows,
 )
-from n4m.stats._engine.chunk import Chunk, concatenated, rows_at, taken
+from n4m.stats._engine.chunk import Chunk, concatenated, emptied
 from n4m.stats._engine.progress import progress_bar
+from n4m.stats._engine.series import KeyRoles, with_series
 
 if TYPE_CHECKING:
     from n4m._shared.input.keys import Keys
@@ -42,6 +42,7 @@ class Job(NamedTuple):
     threads: int = 0
     needs_all_rows: bool = False
     resampling: Resampling | None = None
+    key_roles: KeyRoles = KeyRoles()
 
     @classmethod
     def checked(
@@ -122,32 +123,42 @@ class Reducer:
         """One way to finish."""
         if self._held:
             self._sum_held(self._numbered([x.groups for _, x in self._held if x.groups]))
-        sums, groups = self._sums_for(self._groups), self._groups
+        sums = self._sums_for(self._groups)
         if training and self._no_rows:
-            with _trained(self._no_rows, groups, training) as rows:
-                sums.update(rows, _codes(groups), self.job.threads)
+            rows, _ = with_series(self._no_rows, self.job.key_roles, self._groups, training)
+            with self._blaming(training):
+                sums.update(rows, _codes(self._groups), self.job.threads)
         return sums
 
     def fields(self, training: Chunk | None = None) -> Reduced:
         """The other. `training` has the series as its truth."""
+        job = self.job
         if not self.n_rows or not self._no_rows:
             raise N4mError("there are no rows to score: the input is empty", kind="no_rows")
-        if self._sums or isinstance(self.job.asked, Sums):
-            fields = self.sums(training).fields(self.job.threads, self._no_rows.ks)
-            groups = self._groups
+        if self._sums or isinstance(job.asked, Sums):
+            sums = self.sums(training)
+            like, groups = with_series(self._no_rows, job.key_roles, self._groups, None)
+            fields = sums.fields(job.threads, like, _codes(self._groups))
         else:
-            groups = _joined([chunk.groups for _, chunk in self._held if chunk.groups])
-            with self._blaming(), _trained(self._rows_held(), groups, training) as rows:
-                fields = self._of_rows(self.job.asked, rows, _codes(groups))
+            series = _joined([chunk.groups for _, chunk in self._held if chunk.groups])
+            if series and job.resampling:  # which series are drawn depends on their order
+                series = series.in_order().densified()
+            rows, groups = with_series(self._rows_held(), job.key_roles, series, training)
+            with self._blaming(training):
+                fields = self._of_rows(job.asked, rows, _codes(series))
         if groups is None:
             return Reduced(fields, None)
-        (_, used, keys), width = groups.in_order(), self._no_rows.n_columns
-        return Reduced(fields.each(lambda x: x.reshape(-1, width).take(used, 0).ravel()), keys)
+        groups, width = groups.in_order(), self._no_rows.n_columns
+        in_order = fields.each(lambda x: x.reshape(-1, width).take(groups.used, 0).ravel())
+        return Reduced(in_order, groups.keys)
 
     def _of_rows(self, options: Options, rows: Rows, groups: Groups | None) -> Fields:
         if self.job.resampling is None:
             return score_rows(options, rows, groups, self.job.threads)
         clusters = _joined([chunk.clusters for _, chunk in self._held if chunk.clusters])
+        times = [chunk.times.values for _, chunk in self._held if chunk.times]
+        if clusters and times:  # then their codes order them, and not the rows
+            clusters = clusters.in_order().densified()
         shape = "resampling {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
         with progress_bar(total=1, delay=1, bar_format=shape) as bar:
             return bootstrap_rows(
@@ -158,10 +169,11 @@ class Reducer:
                 groups=groups,
                 clusters=clusters.clusters() if clusters else None,
                 threads=self.job.threads,
+                **({"times": np.concatenate(times)} if times else {}),
             )
 
     def _take(self, chunk: Chunk) -> None:
-        self._no_rows = self._no_rows or rows_at(chunk.rows, np.zeros(0, np.intp))
+        self._no_rows = self._no_rows or emptied(chunk.rows)
         self._hold(self.n_rows, chunk)
         self.n_rows += chunk.rows.n_rows
 
@@ -189,12 +201,14 @@ class Reducer:
         self._held, self._n_held = [], 0
 
     @contextlib.contextmanager
-    def _blaming(self) -> Iterator[None]:
+    def _blaming(self, training: Chunk | None = None) -> Iterator[None]:
         try:
             yield
         except N4mError as error:
-            if (row := error.row) is None or error.argument in ("y_train", "train"):
+            if (row := error.row) is None:
                 raise
+            if training and error.argument == "y_train":
+                raise training.blame(error) from None
             for start, chunk in self._held:
                 if row < chunk.rows.n_rows:
                     raise chunk.blame(error.reworded(row=row)).after(start) from None
@@ -208,24 +222,3 @@ def _codes(labelling: "Labelling | None") -> Groups | None:
 
 def _joined(parts: Sequence["Labelling"]) -> "Labelling | None":
     return parts[0].followed_by(parts[1:]) if len(parts) > 1 else next(iter(parts), None)
-
-
-@contextlib.contextmanager
-def _trained(rows: Rows, groups: "Labelling | None", training: Chunk | None) -> Iterator[Rows]:
-    """The rows with the training series of their groups. That of any other group is not needed."""
-    if training is None:
-        yield rows
-        return
-    series, kept = Training(training.rows.y_true), None
-    if groups:
-        codes = groups.codes_for(training.groups) if training.groups else np.zeros(0, np.int32)
-        if not len(kept := np.flatnonzero(codes >= 0)):
-            raise N4mError("train has none of the groups of data; are their keys of the same type?")
-        series = Training(taken(series.values, kept), codes[kept])
-    try:
-        yield rows._replace(training=series)
-    except N4mError as error:
-        if error.argument != "y_train" or error.row is None:
-            raise
-        row = error.row if kept is None else int(kept[error.row])
-        raise training.blame(error.reworded(row=row)) from None

@@ -77,7 +77,7 @@ class Request:
 
     def piece(self, batch: Batch) -> Piece:
         def column(name: str) -> pa.Array:
-            if self.roles[name] in ("by", "cluster"):
+            if self.roles[name] in ("by", "cluster", "mean_over", "time", "cutoff"):
                 return batch.labels(name)
             return batch.numbers(name)
 

@@ -2,12 +2,11 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from n4m._shared.binding import N4mError
 from n4m._shared.files.conditions import Condition
@@ -15,9 +14,10 @@ from n4m._shared.files.options import Reading
 from n4m._shared.files.sources import FileName
 from n4m.stats._engine.chunk import Chunk
 from n4m.stats._engine.reducer import Reducer
-from n4m.stats._tables.chunks import chunk_of, training_of
+from n4m.stats._tables.chunks import chunk_of
 from n4m.stats._tables.layout import result_table
 from n4m.stats._tables.query import TableQuery
+from n4m.stats._tables.training import training_of
 
 from .join import joined
 from .pieces import Piece, Request
@@ -66,11 +66,11 @@ def scored(
     training = None if files.train is None else _training(files.train, query, request)
     table = result_table(query, reducer.fields(training), like=pa.table({}))
     rows = pa.concat_tables(kept) if keep_rows else None
-    return Scored(_sorted(table, map(str, query.by)), request.account.notes(), rows)
+    return Scored(table, request.account.notes(), rows)
 
 
 def _training(path: FileName, query: TableQuery, main: Request) -> Chunk:
-    roles = {str(name): role for name, role in query.training_columns().items()}
+    roles = {str(name): role for name, role in (query.training_columns() | query.keys).items()}
     truths = tuple(name for name, role in roles.items() if role == "y_true")
     request = Request(roles, truths, (), main.reading)
     pieces = list(request.pieces([path], is_named=True))
@@ -79,7 +79,7 @@ def _training(path: FileName, query: TableQuery, main: Request) -> Chunk:
         raise N4mError(f"{path} has no rows")
     main.account.remarks += (f"in the training file, {note}" for note in request.account.notes())
     whole = Piece.of_all(pieces)
-    return _naming_lines(training_of(query, whole.table), whole, main.reading)
+    return _naming_lines(training_of(query, whole.table, ()), whole, main.reading)
 
 
 def _request(files: Files, query: TableQuery, on_progress: Callable[[int], object]) -> Request:
@@ -91,7 +91,7 @@ def _request(files: Files, query: TableQuery, on_progress: Callable[[int], objec
     truths, predictions = ([str(pair[i]) for pair in query.pairs] for i in (0, 1))
     numeric = {query.weights, *(name for x in query.pairs for name in (*x[:3], x.upper))}
     twice = [x.y_true for x in query.pairs if x.y_true in (x.y_pred, x.upper)]
-    for name in [*numeric.intersection([*query.by, *query.cluster]), *twice]:
+    for name in [*numeric.intersection([*query.keys, *query.cluster, query.time]) - {None}, *twice]:
         raise N4mError(f"the column {name!r} is named twice; a column can have only one role")
     return Request(
         {str(name): role for name, role in query.columns().items()},
@@ -103,7 +103,12 @@ def _request(files: Files, query: TableQuery, on_progress: Callable[[int], objec
 
 
 def _naming_lines(chunk: Chunk, piece: Piece, reading: Reading) -> Chunk:
-    return chunk._replace(blame=functools.partial(_at_line, chunk.blame, piece.place, reading))
+    groups, clusters = (x and x._replace(is_typed=True) for x in (chunk.groups, chunk.clusters))
+    return chunk._replace(
+        groups=groups,
+        clusters=clusters,
+        blame=functools.partial(_at_line, chunk.blame, piece.place, reading),
+    )
 
 
 def _at_line(
@@ -114,22 +119,7 @@ def _at_line(
 ) -> N4mError:
     error = blame(error)
     name = error.column[0] if isinstance(error.column, tuple) else error.column
-    problem = "is above its upper bound" if error.kind == "crossed" else f"is {error.kind}"
-    if error.kind == "missing":
-        problem += f"; fix it, or use {reading.omit_option}"
-    return N4mError(f"{place(error.row or 0, str(name))} {problem}", error.status, kind=error.kind)
-
-
-def _sorted(table: pa.Table, by: Iterable[str]) -> pa.Table:
-    """Labels go by their values where all are numbers, so that 2 comes before 10."""
-    keys = []
-    for i, name in enumerate(by):
-        labels = table[name].cast(pa.string())
-        table = table.set_column(i, name, labels)
-        with contextlib.suppress(pa.ArrowInvalid):
-            keys.append(pc.replace_substring(labels, ",", ".").cast(pa.float64()))
-        keys.append(labels)
-    if not keys:
-        return table
-    names = list(map(str, range(len(keys))))
-    return table.take(pc.sort_indices(pa.table(keys, names), [(x, "ascending") for x in names]))
+    advice = f"fix it, or use {reading.omit_option}" if error.kind == "missing" else None
+    return error.reworded(
+        subject=place(error.row or 0, str(name)), place="", advice=advice, is_final=True
+    )

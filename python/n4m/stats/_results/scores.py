@@ -1,6 +1,7 @@
 """The result of scoring."""
 
 import functools
+import importlib
 import sys
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias
@@ -155,6 +156,38 @@ class Scores(dict[str, Any]):
             "  ".join([name.ljust(name_width), *(cell.rjust(width) for cell in cells)])
             for name, *cells in lines
         )
+
+
+class DatasetScores(Scores):
+    """`Scores` that are each a Dataset of xarray, with the variables that were scored."""
+
+    __slots__ = ("_parts",)
+
+    def __new__(cls, parts: Mapping[Hashable, Scores]) -> Any:
+        return _new(cls)
+
+    def __init__(self, parts: Mapping[Hashable, Scores]) -> None:
+        self._parts, make = parts, importlib.import_module("xarray").Dataset
+        fields = next(iter(parts.values()))._places
+        super().__init__({x: make({name: each[x] for name, each in parts.items()}) for x in fields})
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, DatasetScores) and self._parts == other._parts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return DatasetScores, (self._parts,)
+
+    def to_frame(self) -> Any:
+        import pandas as pd
+
+        frames = {name: each.to_frame() for name, each in self._parts.items()}
+        labelled = {
+            x: frame.reset_index(drop=not self._parts[x]._labels) for x, frame in frames.items()
+        }
+        return pd.concat(labelled, names=["variable"]).droplevel(-1)
+
+    def __repr__(self) -> str:
+        return repr(self.to_frame())
 
 
 def scores_at_once(metrics: Sequence[str], places: Mapping[str, int], values: Any) -> Scores:

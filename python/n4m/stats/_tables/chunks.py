@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from n4m._shared.binding import Floats, Groups, N4mError, Rows
+from n4m._shared.input.containers import is_instance
 from n4m._shared.input.convert import to_column
 from n4m._shared.input.labelling import Labelling
+from n4m._shared.input.times import Times, dates_along, times_of
 from n4m.stats._engine.chunk import Chunk
 from n4m.stats._tables import kinds
 from n4m.stats._tables.query import Constant, TableQuery
 
 
 def chunk_of(query: TableQuery, table: Any, is_batch: bool = False) -> Chunk:
-    read = _Reader(table)
+    read = Reader(table)
     truths, predictions, references, ks, uppers = zip(*query.pairs, strict=True)
     rows = Rows(
         read.columns(truths, "y_true"),
@@ -28,19 +30,16 @@ def chunk_of(query: TableQuery, table: Any, is_batch: bool = False) -> Chunk:
     )
     return Chunk(
         rows,
-        functools.partial(_blame, query),
-        _labelling(table, query.by, "by", is_batch),
-        _labelling(table, query.cluster, "cluster", is_batch),
+        functools.partial(blame, query),
+        labelling_of(table, list(query.keys), "by", is_batch),
+        labelling_of(table, query.cluster, "cluster", is_batch),
+        times_in(table, query.time)
+        if query.draws_times and not (query.cluster and query.time is None)
+        else None,
     )
 
 
-def training_of(query: TableQuery, table: Any) -> Chunk:
-    series = _Reader(table).columns([pair.y_true for pair in query.pairs], "train")
-    groups = _labelling(table, query.by, "by", is_batch=True)
-    return Chunk(Rows(series, series), functools.partial(_blame, query), groups)
-
-
-class _Reader:
+class Reader:
     """Converts each column once, however many pairs name it."""
 
     def __init__(self, table: Any) -> None:
@@ -73,7 +72,7 @@ def _targets(truths: Sequence[Hashable]) -> Groups | None:
     return Groups(np.array([code_of[name] for name in truths], np.int32), len(code_of))
 
 
-def _labelling(
+def labelling_of(
     table: Any, names: Sequence[Hashable], argument: str, is_batch: bool
 ) -> Labelling | None:
     if not (names and len(table)):
@@ -82,12 +81,20 @@ def _labelling(
     return labelling._replace(keys=kinds.decoded(labelling.keys)) if is_batch else labelling
 
 
-def _blame(query: TableQuery, error: N4mError) -> N4mError:
+def times_in(table: Any, name: Hashable | None) -> Times | None:
+    """Those of a column, or else of an index of dates."""
+    if name is not None:
+        return times_of(kinds.column_of(table, name), f"time column {name!r}")
+    return dates_along(table.index) if is_instance(table, "pandas", "DataFrame") else None
+
+
+def blame(query: TableQuery, error: N4mError) -> N4mError:
     """Gives an error of C the name of the column at fault as its `column`."""
     pair = query.pairs[error.column or 0]
     name = {
         "y_pred": pair.y_pred,
         "weights": query.weights,
+        "time": query.time,
         "reference": pair.reference,
         "y_upper": pair.upper,
         "cluster": query.cluster[0] if len(query.cluster) == 1 else query.cluster,
@@ -96,6 +103,6 @@ def _blame(query: TableQuery, error: N4mError) -> N4mError:
 
 
 def _in_column(error: N4mError, role: str, name: Hashable) -> N4mError:
-    if isinstance(name, Constant):
+    if name is None or isinstance(name, Constant):
         return error.reworded(column=None)
     return error.reworded(argument=role, subject=f"{role} column {name!r}", column=name)

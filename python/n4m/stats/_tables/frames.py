@@ -24,8 +24,14 @@ def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[Table
         upper: The upper bounds of prediction intervals whose lower bounds are `y_pred`, for the
             metrics coverage, width and interval_score.
         k: A number, or a list with one for each prediction.
-        train: A table with the `y_true` and `by` columns, in the order of time within each group,
-            for mase and rmsse.
+        mean_over: A column, or a list. Each of its groups is a series and is scored alone, and the
+            result is the mean of those scores. Intervals then draw whole series.
+        train: A table with the `y_true` columns, for mase and rmsse. It is matched on those columns
+            of `by` and `mean_over` that it has.
+        time: The column of times; an index of dates serves too. The order of the rows then does not
+            matter, and intervals draw runs of consecutive times.
+        cutoff: The column with the last time that each forecast could see, up to which `train`
+            scales it. Each cutoff is a series, unless it is in `by`.
         confidence_level: Adds the intervals of `bootstrap`, for which the rows are held in memory.
             A cluster, a block or a baseline asks for them too, at 0.95 unless this is given.
         cluster: A column, or a list of them, that labels the rows that are drawn together.
@@ -36,7 +42,8 @@ def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[Table
 
     Returns:
         A frame with a row for each group and prediction: the `by` columns, `target` if `y_true` is
-        a list, `prediction`, `n`, `n_omitted` and the metrics. Groups are sorted by key, a missing
+        a list, `prediction`, `n`, `n_omitted` and the metrics. A mean over series adds `n_series`.
+        Groups are sorted by key, a missing
         key last, and predictions are in the order given. The frame is of the kind of `data`; Dask
         gives pandas, and DuckDB and Arrow's datasets and readers give an Arrow table.
 
@@ -52,6 +59,7 @@ def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[Table
     1    b          p  1          0  4.0
     """
     from n4m.stats._tables import chunks, kinds, layout  # these import Narwhals
+    from n4m.stats._tables.training import further_columns, training_of
 
     data = kinds.opened(data, "data")
     present = kinds.names_in(data)
@@ -59,7 +67,10 @@ def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[Table
     check_columns(wanted := query.columns(), present, "data")
     training, like = None, data
     if (train := options.get("train")) is not None:
-        training = chunks.training_of(query, kinds.whole(train, query.training_columns(), "train"))
+        of_train = kinds.names_in(train := kinds.opened(train, "train"))
+        check_columns(query.training_columns(), of_train, "train")
+        train = kinds.whole(train, [*query.training_columns(), *further_columns(query, of_train)])
+        training = training_of(query, train, present)
 
     if kinds.is_in_memory(data):
         reducer = Reducer(query.job, chunks.chunk_of(query, data))

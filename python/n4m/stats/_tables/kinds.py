@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -10,9 +10,8 @@ import narwhals.stable.v2 as nw
 from n4m._shared.binding import DTYPE_MISMATCH, N4mError
 from n4m._shared.input.containers import is_arrow_array, is_arrow_table, is_dask_frame, is_instance
 from n4m._shared.input.keys import Keys, stacked
-from n4m.stats._tables.query import check_columns
 
-Wanted = dict[Hashable, str]
+Wanted = Collection[Hashable]
 
 
 def opened(data: Any, argument: str) -> Any:
@@ -163,15 +162,13 @@ def needed(frame: Any, wanted: Wanted) -> Any:
     return frame[[name for name in wanted if name in frame.columns]]
 
 
-def whole(data: Any, wanted: Wanted, argument: str) -> Any:
-    """A table in memory with the wanted columns of one of any kind."""
-    data = opened(data, argument)
-    check_columns(wanted, names_in(data), argument)
+def whole(data: Any, wanted: Wanted) -> Any:
+    """A table in memory with at least the wanted columns."""
     if is_in_memory(data):
         return data
     if is_dask_frame(data):
         return needed(data, wanted).compute()
     if not (parts := list(batches(data, wanted))):
-        raise N4mError(f"{argument} has no rows")
+        raise N4mError("train has no rows")
     columns = stacked([decoded(keys_in(each, wanted)) for each in parts])
     return table_of(dict(zip(wanted, columns, strict=True)), like=parts[0])

@@ -19,6 +19,9 @@ class TableOptions(TypedDict, total=False):
     reference: Names
     upper: Names
     k: int | Sequence[int] | None
+    mean_over: Names
+    time: Hashable
+    cutoff: Hashable
     train: Any
     season: int
     confidence_level: float | None
@@ -32,7 +35,17 @@ class TableOptions(TypedDict, total=False):
 
 
 # Those whose values name columns.
-NAMING = ("by", "weights", "reference", "upper", "cluster", "baseline")
+NAMING = (
+    "by",
+    "weights",
+    "reference",
+    "upper",
+    "mean_over",
+    "time",
+    "cutoff",
+    "cluster",
+    "baseline",
+)
 
 _DEFAULTS = dict.fromkeys(TableOptions.__annotations__) | {
     "metrics": DEFAULT_METRICS,

@@ -21,6 +21,7 @@ from n4m._shared.binding import (
 from n4m._shared.input.containers import is_instance
 from n4m._shared.input.convert import to_floats
 from n4m.stats._engine.reducer import Job
+from n4m.stats._engine.series import KeyRoles
 from n4m.stats._tables.options import TableOptions, completed
 
 
@@ -45,9 +46,14 @@ class TableQuery(NamedTuple):
     pairs: tuple[Pair, ...]  # the columns that C scores
     names_targets: bool
     by: tuple[Hashable, ...]
+    keys: dict[
+        Hashable, str
+    ]  # the columns of by, mean_over and cutoff, each once and with its role
     weights: Hashable | None
+    time: Hashable | None
     cluster: tuple[Hashable, ...]
     baselines: tuple[Hashable, ...]
+    has_training: bool
     job: Job
 
     @classmethod
@@ -58,32 +64,63 @@ class TableQuery(NamedTuple):
         asked, names = completed(options), _Names(present)
         baselines = names.of(asked["baseline"], "baseline")
         pairs = _pairs(y_true, names.of(y_pred, "y_pred"), baselines, asked, names)
+        one = {
+            x: None if asked[x] is None else _name(asked[x], x)
+            for x in ("weights", "time", "cutoff")
+        }
+        by, mean_over = (names.of(asked[role], role) for role in ("by", "mean_over"))
+        keys, key_roles = _keys(by, mean_over, one["cutoff"])
         return cls(
             pairs,
             names.listed(y_true) is not None,
-            tuple(dict.fromkeys(names.of(asked["by"], "by"))),
-            None if asked["weights"] is None else _name(asked["weights"], "weights"),
+            tuple(dict.fromkeys(by)),
+            keys,
+            one["weights"],
+            one["time"],
             tuple(dict.fromkeys(names.of(asked["cluster"], "cluster"))),
             tuple(baselines),
-            _job(pairs, baselines, asked),
+            asked["train"] is not None,
+            _job(pairs, baselines, asked)._replace(key_roles=key_roles),
         )
+
+    @property
+    def draws_times(self) -> bool:
+        """Whether the times of the rows, if they have any, bear on a resampling."""
+        return self.job.resampling is not None and self.job.key_roles.n_by is None
 
     def columns(self) -> dict[Hashable, str]:
         """The columns that it reads, each with an argument that names it."""
         roles = dict.fromkeys(self.cluster, "cluster")
         roles |= {pair.y_true: "y_true" for pair in self.pairs}
         others = [
+            (self.time if self.draws_times or not self.has_training else None, "time"),
             *((pair.upper, "y_upper") for pair in self.pairs),
             (self.weights, "weights"),
             *((pair.reference, "reference") for pair in self.pairs),
         ]
         roles |= {x: role for x, role in others if x is not None and not isinstance(x, Constant)}
         roles |= {x: "baseline" if x in self.baselines else "y_pred" for _, x, *_ in self.pairs}
-        return roles | dict.fromkeys(self.by, "by")
+        return roles | self.keys
 
     def training_columns(self) -> dict[Hashable, str]:
+        """Those that it must have."""
         roles = {pair.y_true: "y_true" for pair in self.pairs}
-        return roles | dict.fromkeys(self.by, "by")
+        return roles if self.time is None else roles | {self.time: "time"}
+
+
+def _keys(
+    by: list[Hashable], mean_over: list[Hashable], cutoff: Hashable | None
+) -> tuple[dict[Hashable, str], KeyRoles]:
+    keys = dict.fromkeys(by, "by")
+    n_by = len(keys)
+    keys |= {name: "mean_over" for name in mean_over if name not in keys}
+    if cutoff is not None:
+        keys.setdefault(cutoff, "cutoff")
+    return keys, KeyRoles(
+        n_by if mean_over or len(keys) > n_by else None,
+        n_by if len(keys) > n_by + 1 else None,
+        None if cutoff is None else list(keys).index(cutoff),
+    )
 
 
 class _Names(NamedTuple):

@@ -22,6 +22,7 @@ from n4m.stats._engine.reducer import Job, Reducer
 from n4m.stats._results.scores import scores_of
 from n4m.stats._uncertainty import telling
 from n4m.stats._uncertainty.results import Comparison, Intervals
+from n4m.stats._uncertainty.units import with_units
 
 
 def bootstrap(
@@ -30,6 +31,7 @@ def bootstrap(
     *,
     metrics: MetricNames = DEFAULT_METRICS,
     cluster: Any = None,
+    time: Any = None,
     block: int | None = None,
     confidence_level: float = DEFAULT_RESAMPLING.confidence_level,
     n_resamples: int = DEFAULT_RESAMPLING.n_resamples,
@@ -51,7 +53,11 @@ def bootstrap(
 
     Args:
         cluster: A label for each row, such as its subject. Rows with one label are drawn together.
-        block: For a time series, how many consecutive rows are drawn together.
+            For xarray, it may be the name of a dimension or a coordinate.
+        time: The time of each row, in the same forms; an index or a coordinate of dates serves too.
+            Runs of consecutive times are then drawn, and the order of the rows does not matter.
+        block: How many consecutive times, or else rows, are drawn together. With times, it is
+            chosen from the data unless it is given.
         seed: The same rows, in the same order, with the same seed give the same bits everywhere.
 
     Returns:
@@ -72,7 +78,7 @@ def bootstrap(
     arguments = given(y_true, {"y_pred": y_pred}, **optional)
     job = Job.checked(options, arguments, thread_limit(threads), resampling)
     grid = lined_up(arguments, axis, dim)
-    fields = _resampled(job, arguments, grid, cluster)
+    fields = _resampled(job, arguments, grid, cluster, time)
     telling.warn_of_notes(fields, fields.names("estimate"))
     notes = fields.names("note")
     return Intervals(scores_of({x: fields[x] for x in fields if x not in notes}, grid.cells))
@@ -85,6 +91,7 @@ def compare(
     *,
     metric: str = "rmse",
     cluster: Any = None,
+    time: Any = None,
     block: int | None = None,
     confidence_level: float = DEFAULT_RESAMPLING.confidence_level,
     n_resamples: int = DEFAULT_RESAMPLING.n_resamples,
@@ -120,7 +127,7 @@ def compare(
     job = Job.checked(
         options, arguments, thread_limit(threads), resampling._replace(baselines=(1,))
     )
-    both = _resampled(job, arguments, lined_up_pair(arguments, axis, dim), cluster)
+    both = _resampled(job, arguments, lined_up_pair(arguments, axis, dim), cluster, time)
     fields = both.each(lambda values: values[:1])
     _, difference = fields.names("estimate")
     telling.warn_of_notes(fields, [difference])
@@ -140,14 +147,10 @@ def lined_up_pair(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
     return grid
 
 
-def _resampled(job: Job, arguments: Arguments, grid: Grid, cluster: Any) -> Fields:
+def _resampled(job: Job, arguments: Arguments, grid: Grid, cluster: Any, time: Any) -> Fields:
     """As one tile in the order given, since which rows are drawn depends on their order."""
-    has_blocks = job.resampling and job.resampling.block
-    if (has_blocks or cluster is not None) and len(grid.axes.reduced) != 1:
-        raise N4mError("cluster and block run along one axis, so reduce only one", SHAPE_MISMATCH)
     chunk = grids.chunk_of(tile := Tile.whole(grid.axes), grid.arrays)
-    if cluster is not None and chunk.rows.n_rows:
-        from n4m.stats._uncertainty.clusters import clusters_of  # which imports Narwhals
-
-        chunk = chunk._replace(clusters=clusters_of(cluster, arguments, grid.axes))
-    return Reducer(job, chunk).fields(grids.training_of(tile, grid.arrays.get("y_train"))).fields
+    if job.resampling and chunk.rows.n_rows:
+        chunk = with_units(chunk, arguments, grid, cluster, time, job.resampling.block)
+    training = grids.training_of(tile, grid.arrays.get("y_train"), grid.training_times)
+    return Reducer(job, chunk).fields(training).fields

@@ -24,6 +24,7 @@ from n4m._shared.extras import import_extra
 from n4m._shared.input.arguments import check_labels, given
 from n4m._shared.input.convert import to_floats
 from n4m._shared.input.tiles import Tile
+from n4m._shared.input.times import dates_along
 from n4m.stats._arrays.score import score
 from n4m.stats._uncertainty.resample import lined_up_pair
 from n4m.stats._uncertainty.results import Significance
@@ -57,7 +58,7 @@ def diebold_mariano(
     if the losses differ by a constant other than 0. Needs the extra n4m-stats[scipy].
 
     Args:
-        y_true, pred_a, pred_b: Vectors in the order of time.
+        y_true, pred_a, pred_b: Vectors in the order of time, or labelled with dates.
         loss: A metric that is a mean over the rows, such as "mse", "mae" or "pinball(0.9)".
         horizon: How many steps ahead the forecasts look. Rows that are at least so far apart count
             as independent.
@@ -105,7 +106,14 @@ def _loss_differences(arguments: Any, loss: str, nan_policy: NanPolicy) -> Doubl
             ("pred_a", "pred_b")[side], f"has no finite {name}", "choose another loss", row=row
         )
     difference: Doubles = fields[name][0::2] - fields[name][1::2]
-    return difference
+    if (times := dates_along(grid.labels_of_rows)) is None:
+        return difference
+    if len(np.unique(times.values[~np.isnan(times.values)])) < rows.n_rows:
+        raise N4mError(
+            "a date of y_true is missing or repeats, but the test is for one series; compare "
+            "draws all rows of one time together"
+        )
+    return difference[np.argsort(times.values)]
 
 
 def corrected_t_test(
