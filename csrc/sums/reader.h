@@ -43,7 +43,7 @@ typedef struct {
     int64_t first, count;
 } n4m_rows;
 
-static inline int64_t row_at(n4m_rows rows, int i) {
+static inline int64_t row_at(n4m_rows rows, int64_t i) {
     return rows.index ? rows.index[rows.first + i] : rows.first + i;
 }
 

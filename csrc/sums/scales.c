@@ -74,10 +74,6 @@ void n4m_add_scale(n4m_sums *sums, const n4m_scales *scales, int64_t group, int6
     }
 }
 
-static int64_t row_at(n4m_rows rows, int64_t i) {
-    return rows.index ? rows.index[rows.first + i] : rows.first + i;
-}
-
 static n4m_outcome put_in_order(n4m_rows *rows, const scaling *job, worker *w,
                                 n4m_watcher *watcher) {
     const double *times = job->call->source.input->series->train_times;
