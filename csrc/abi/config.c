@@ -43,6 +43,7 @@ const n4m_stats_config_t *n4m_config_or_default(const n4m_stats_config_t *config
 
 n4m_stats_config_t n4m_config_for(const n4m_stats_config_t *config, int32_t with) {
     n4m_stats_config_t settled = *config;
+    settled.usual = false;
     if (config->usual) {
         settled.request = usual_with(with)->request;
         settled.count = usual_with(with)->count;

@@ -21,7 +21,8 @@ struct n4m_stats_config {
 
 const n4m_stats_config_t *n4m_config_or_default(const n4m_stats_config_t *config);
 
-/* The same, with the metrics of a call with these n4m_stats_with_t bits if none were set. */
+/* The same, with the metrics of a call with these n4m_stats_with_t bits if none were set.
+ * Start from this to put other requests in. */
 n4m_stats_config_t n4m_config_for(const n4m_stats_config_t *config, int32_t with);
 
 /* One more such bit: an accumulator without rows cannot know what they will come with. */

@@ -38,8 +38,9 @@ static double mean_weight(moments *m) { return quotient(m, SUM(W), integer(m, m-
 static n4m_status_t score_each(averaging *a) {
     static const n4m_metric of_weights = {.about = {.name = "weight"}, .evaluate = mean_weight};
     const n4m_stats_accumulator_t *sums = a->asked.accumulator;
-    a->is_weighted = (sums ? sums->with : with_of(a->asked.input)) & N4M_STATS_WITH_WEIGHTS;
-    n4m_stats_config_t config = *a->asked.config;
+    const int32_t with = sums ? sums->with : with_of(a->asked.input);
+    a->is_weighted = with & N4M_STATS_WITH_WEIGHTS;
+    n4m_stats_config_t config = n4m_config_for(a->asked.config, with);
     n4m_request *requests = allocate_array(config.count + 1, sizeof *requests);
     if (!requests) return n4m_out_of_memory(a->ctx);
     config.request = memcpy(requests, config.request, (size_t)config.count * sizeof *requests);
@@ -128,7 +129,7 @@ static n4m_status_t score_values(const averaging *a, const n4m_stats_metric_t *a
     n4m_metric metric = n4m_metrics[METRIC_BIAS];
     metric.about = *about;
     const n4m_request request = {&metric, 0, ""};
-    n4m_stats_config_t config = *n4m_config_or_default(NULL);
+    n4m_stats_config_t config = n4m_config_for(n4m_config_or_default(NULL), 0);
     config.request = &request;
     config.count = 1;
     config.nan_policy = N4M_STATS_NAN_OMIT;
