@@ -85,8 +85,8 @@ static n4m_outcome calibrate(n4m_context_t *ctx, n4m_call *call, void *state) {
 
 n4m_status_t n4m_stats_calibration(n4m_context_t *ctx, const n4m_stats_config_t *config,
                                    const n4m_stats_input_t *input, n4m_stats_result_t **out) {
-    static const n4m_metric level = {.about = {"level", "", "", 0, N4M_STATS_OF_MEMBERS}},
-                            share = {.about = {"share", "", "", 0, N4M_STATS_OF_MEMBERS}};
+    static const n4m_metric level = {.about = {.name = "level"}},
+                            share = {.about = {.name = "share"}};
     static const n4m_request fields[] = {{&level, 0, ""}, {&share, 0, ""}};
     REQUIRE(input);
     REQUIRE(out);
@@ -101,10 +101,10 @@ n4m_status_t n4m_stats_calibration(n4m_context_t *ctx, const n4m_stats_config_t 
     const int64_t n_cells = groups_in(&rows) * rows.n_columns;
     if (n_cells > CELL_LIMIT / job.per_cell) return n4m_out_of_memory(ctx);
 
-    n4m_stats_config_t asked = *n4m_config_or_default(config);
+    n4m_stats_config_t asked = n4m_config_for(n4m_config_or_default(config), 0);
     asked.request = fields;
     asked.count = 2;
-    asked.all = asked.usual = false;
+    asked.all = false;
     n4m_stats_result_t *result;
     TRY(n4m_result_create(ctx, &asked, 0, n_cells * job.per_cell, 0, &result));
     job.table = &result->table;

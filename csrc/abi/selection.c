@@ -17,7 +17,11 @@ enum {
     OF_INTERVALS = 1 << 29  /* it does name one */
 };
 
+/* Such as the mean weight, which the library asks of itself. */
+static bool reads_no_value(const n4m_metric *metric) { return !metric->sums && !metric->order; }
+
 static int32_t traits_of(const n4m_request *request) {
+    if (reads_no_value(request->metric)) return 0;
     const int32_t traits = request->metric->about.traits;
     const int32_t of_more = N4M_STATS_OF_MEMBERS | N4M_STATS_NEEDS_UPPER | N4M_STATS_TAKES_LEVELS;
     const int32_t interval = traits & N4M_STATS_TAKES_LEVELS ? OF_INTERVALS : NEEDS_BOUNDS;
@@ -113,8 +117,8 @@ static void add_request(n4m_selection *s, const n4m_request *request, bool of_qu
     s->order |= metric->order;
     s->traits |= metric->about.traits;
     n4m_plan_add(&s->plan, kinds, request->parameter);
-    s->plan.needs_no_point &=
-        at_level || metric->about.traits & (N4M_STATS_OF_MEMBERS | N4M_STATS_NEEDS_UPPER);
+    s->plan.needs_no_point &= at_level || reads_no_value(metric) ||
+                              metric->about.traits & (N4M_STATS_OF_MEMBERS | N4M_STATS_NEEDS_UPPER);
 }
 
 n4m_selection *n4m_select(const n4m_stats_config_t *asked, int32_t with,

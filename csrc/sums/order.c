@@ -88,7 +88,7 @@ bool n4m_order_find(n4m_order *order, n4m_order_needs needs, const n4m_band *ban
         free(rows.keys);
     }
     for (int of = 0; of < N_MEDIANS; of++) {
-        if (!(needs & ORDER_MEDIANS << of) || !(rows = collect(&f, of, is_weighted(&f))).keys)
+        if (!(needs >> of & ORDER_MEDIANS) || !(rows = collect(&f, of, is_weighted(&f))).keys)
             continue;
         order->median[of] = is_weighted(&f) ? weighted_quantile(&f, rows, 0.5) : quantile(rows, 2);
         free(rows.keys);

@@ -8,7 +8,7 @@
 /* What a set of metrics needs, as bits. */
 typedef unsigned n4m_order_needs;
 enum { ORDER_QUARTILES = 1, ORDER_SUMS = 2, ORDER_MEDIANS = 4 };
-#define ORDER_MEDIAN(of) (ORDER_MEDIANS << MEDIAN_OF_##of)
+#define ORDER_MEDIAN(of) ((unsigned)ORDER_MEDIANS << MEDIAN_OF_##of)
 
 /* |d| rounded to 53 bits; d / y as shifted_relative_bits has it; and the size of that. */
 enum { MEDIAN_OF_ABS_D, MEDIAN_OF_RELATIVE, MEDIAN_OF_ABS_RELATIVE, N_MEDIANS };

@@ -193,14 +193,10 @@ static inline void fetch(n4m_reading *reading, const n4m_source *source, int arr
               : (uintptr_t)x;
 }
 
-/* An infinity also stands for an integer that is too wide, and for a fetch that failed. */
+/* An integer that is too wide is read as an infinity, which must remain a fault. */
 static unsigned open_bounds(const n4m_source *source, int64_t column) {
-    unsigned open = 0;
-    for (int a = ARRAY_PREDICTION; a <= ARRAY_UPPER; a += ARRAY_UPPER - ARRAY_PREDICTION) {
-        const int32_t dtype = column_view(source->input, a, column).dtype;
-        open |= (unsigned)(dtype != N4M_STATS_INT64 && dtype != N4M_STATS_FETCHED) << a;
-    }
-    return open;
+    const int32_t dtype = column_view(source->input, ARRAY_UPPER, column).dtype;
+    return 1u << ARRAY_PREDICTION | (unsigned)(dtype != N4M_STATS_INT64) << ARRAY_UPPER;
 }
 
 void n4m_fetch_block(n4m_reading *reading, const n4m_source *source, const n4m_rows *rows,

@@ -120,7 +120,8 @@ typedef enum n4m_stats_dtype {
 
 /* For numbers that are out of C's reach, as in another language's memory. A call then uses only
  * your thread. It may ask for a row several times, and asks for up to 1,024 at once; with groups,
- * or to resample, for one. If `fetch` fails it writes infinities, which end the call. */
+ * or to resample, for one. If `fetch` fails it writes infinities, which end the call unless they
+ * are open bounds: give those of the other sign there. */
 typedef struct n4m_stats_fetcher {
     void (*fetch)(void *state, int64_t first_row, int32_t n_rows, double *to);
     void *state;
@@ -162,7 +163,7 @@ typedef struct n4m_stats_input {
     const n4m_stats_array_t *predictions;
 
     /* Optional: makes each prediction an interval, from y_pred up to this. If only intervals
-     * are scored, a bound that is not fetched may be open: minus infinity below, or infinity above.
+     * are scored, a bound may be open: minus infinity below, or infinity above.
      */
     n4m_stats_array_t y_upper;
 

@@ -3,6 +3,17 @@
 
 static unsigned char bytes[8 * N4M_STATS_ACCUMULATOR_MAX_BYTES];
 
+/* Of the case at hand: its members, row by row. */
+static double *members;
+static n4m_stats_forecast_t forecast;
+
+static void view_members_from(int64_t row) {
+    const int64_t m = forecast.n_members;
+    for (int64_t k = 0; k < m; k++)
+        ((n4m_stats_array_t *)forecast.members)[k] =
+            (n4m_stats_array_t){members + row * m + k, 8 * m, 0, N4M_STATS_FLOAT64};
+}
+
 static n4m_status_t merge_piece(n4m_stats_accumulator_t *total, const n4m_stats_config_t *config,
                                 n4m_stats_input_t input, int64_t start, int64_t stop) {
     n4m_stats_array_t *arrays[] = {&input.y_true, &input.y_pred, &input.weights, &input.reference,
@@ -10,6 +21,7 @@ static n4m_status_t merge_piece(n4m_stats_accumulator_t *total, const n4m_stats_
     for (int i = 0; i < 5; i++)
         if (arrays[i]->data) arrays[i]->data = (const double *)arrays[i]->data + start;
     if (input.groups) input.groups += start;
+    view_members_from(start);
     input.n_rows = stop - start;
     input.y_train.data = NULL;
     n4m_stats_accumulator_t *piece, *copy;
@@ -54,13 +66,14 @@ static n4m_status_t accumulate(const n4m_stats_config_t *config, n4m_stats_input
 }
 
 static void run_case(const char *call, const char *metrics) {
-    int64_t k = read_count(), omit = read_count(), doublings = read_count(), n, n_cuts, n_codes;
+    int64_t k = read_count(), omit = read_count(), doublings = read_count(), n, n_cuts, n_codes,
+            n_values;
     int32_t *cuts = read_ints(&n_cuts);
-    double *y = read_doubles(&n), *p = read_doubles(NULL);
+    double *y = read_doubles(&n), *p = read_doubles(&n_values);
     double *w = read_doubles(NULL), *r = read_doubles(NULL);
     int32_t *codes = read_ints(&n_codes);
 
-    n4m_stats_input_t input = n4m_stats_pairs(y, p, n);
+    n4m_stats_input_t input = n4m_stats_pairs(y, p, y ? n : n_values);
     double *upper = read_doubles(NULL), *train = read_doubles(&input.n_train);
     int32_t *train_codes = read_ints(&(int64_t){0});
     input.y_upper = n4m_stats_doubles(upper);
@@ -77,6 +90,13 @@ static void run_case(const char *call, const char *metrics) {
     OK(n4m_stats_config_set_nan_policy(ctx, config, (int32_t)omit));
     OK(n4m_stats_config_set_season(ctx, config, read_count()));
     if (k >= 0) OK(n4m_stats_config_set_k(ctx, config, k));
+    members = read_doubles(&n_values);
+    double *levels = read_doubles(NULL);
+    n4m_stats_array_t *views = members ? calloc((size_t)(n_values / n), sizeof *views) : NULL;
+    forecast = (n4m_stats_forecast_t){members ? n_values / n : 0, views, levels};
+    view_members_from(0);
+    input.forecasts = members ? &forecast : NULL;
+    input.n_forecasts = 1;
 
     n4m_status_t status;
     if (strcmp(call, "libn4m") == 0) {
@@ -94,6 +114,6 @@ static void run_case(const char *call, const char *metrics) {
     if (status) printf("status=%d row=%" PRId64, (int)status, n4m_stats_last_error_row(ctx));
     putchar('\n');
     n4m_stats_config_destroy(config);
-    void *owned[] = {cuts, y, p, w, r, codes, upper, train, train_codes};
-    for (int i = 0; i < 9; i++) free(owned[i]);
+    void *owned[] = {cuts, y, p, w, r, codes, upper, train, train_codes, members, levels, views};
+    for (int i = 0; i < 12; i++) free(owned[i]);
 }

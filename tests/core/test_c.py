@@ -17,6 +17,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs GNU ld or
     [
         "test_interface",
         "test_layouts",
+        "test_forecasts",
         "test_shared_rules",
         "test_long_sum",
         "test_uncertainty",

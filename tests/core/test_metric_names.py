@@ -116,7 +116,8 @@ def test_the_table_is_what_the_oracle_takes_it_for():
         return describe(name).formula, describe(name).better
 
     sampled = oracle.NAMES + oracle.BY_NAME
-    assert set(map(row_of, sampled)) == {(m.formula, m.better) for m in METRICS.values()}
+    every = [*sampled, *oracle.FURTHER, "crps(fair)"]
+    assert set(map(row_of, every)) == {(m.formula, m.better) for m in METRICS.values()}
     for name in sampled:
         assert describe(name).weighted == oracle.allows(WEIGHTED, name), name
         assert describe(name).streams == oracle.allows(STREAMED, name), name

@@ -1,12 +1,12 @@
 // Runs one line of the suite (see suite/case.py), in Node or in a browser.
 import { stored } from "../../wasm/src/accumulator.js";
 import { lineUp, vectorOf } from "../../wasm/src/columns.js";
-import { c, context, create, using } from "../../wasm/src/core.js";
+import { c, context, create, out, using } from "../../wasm/src/core.js";
 import * as n4m from "../../wasm/src/index.js";
 import { withConfig } from "../../wasm/src/options.js";
-import { allCellsOf } from "../../wasm/src/results.js";
-import { scoreInput } from "../../wasm/src/score.js";
+import { allCellsOf, takeTable } from "../../wasm/src/results.js";
 import { callWith } from "../../wasm/src/transfer.js";
+import { amended } from "./members.js";
 
 const view = new DataView(new ArrayBuffer(8));
 const fromHex = (word) => (view.setBigUint64(0, BigInt(`0x${word}`)), view.getFloat64(0));
@@ -38,8 +38,12 @@ function parsed(line) {
   const nanPolicy = omit ? "omit" : "raise";
   const options = { metrics, k: k < 0 ? undefined : k, nanPolicy, season: Number(next()) };
   // One typed and one plain array cover both ways in.
-  const rows = { y: Float64Array.from(y), p, weights, reference, upper, keys };
-  return { call, options, cuts, doublings, rows, training: { yTrain, trainKeys } };
+  const rows = { y: Float64Array.from(y ?? p), p: p ?? y, weights, reference, upper, keys };
+  const [values, levels] = [fromHex, fromHex].map(ifAny);
+  const m = values?.length / rows.y.length;
+  const members = values && y.map((_, i) => values.slice(i * m, (i + 1) * m));
+  const forecast = values || !y ? { members, levels, hasTruth: Boolean(y) } : undefined;
+  return { call, options, cuts, doublings, rows, forecast, training: { yTrain, trainKeys } };
 }
 
 // No public function takes any metrics with an upper bound, or groups in an accumulator.
@@ -52,20 +56,21 @@ function inputOf({ y, p, upper, keys, trainKeys, ...optional }, size) {
 
 const groupsIn = ({ keys = [] }) => keys.reduce((most, key) => Math.max(most, key + 1), 0);
 
-function accumulated({ options, cuts, doublings, rows, training }) {
+function accumulated({ options, cuts, doublings, rows, forecast, training }) {
   function piece(start, stop, more) {
     const entries = Object.entries(rows).map(([name, x]) => [name, x?.slice(start, stop)]);
     const { y, p, upper, keys, ...optional } = Object.fromEntries(entries);
-    if (!upper && !keys)
+    if (!upper && !keys && !forecast)
       return new n4m.Accumulator(options).update(y, p, { ...optional, yTrain: more?.yTrain });
     const empty = withConfig(options, (config) =>
       create(c.n4m_stats_accumulator_create, config.handle),
     );
     return using(empty, c.n4m_stats_accumulator_destroy, (sums) => {
       const input = inputOf({ y, p, upper, keys, ...optional, ...more }, groupsIn(rows));
+      const part = { hasTruth: true, ...forecast, members: forecast?.members?.slice(start, stop) };
       callWith(
         input,
-        (rows) => c.n4m_stats_accumulator_update(context, sums, rows),
+        (rows) => c.n4m_stats_accumulator_update(context, sums, amended(rows, part)),
         () => {},
       );
       return n4m.Accumulator.fromBytes(stored(sums));
@@ -79,12 +84,19 @@ function accumulated({ options, cuts, doublings, rows, training }) {
   return `${show([total.result()])} bytes=${bytes.join("")}`;
 }
 
-function scored({ options, rows, training }) {
+function scored({ options, rows, forecast, training }) {
   const { y, p, upper, keys, ...optional } = rows;
-  if (upper)
-    return show([
-      allCellsOf(scoreInput(inputOf({ ...rows, ...training }, groupsIn(rows)), options)),
-    ]);
+  if (upper || forecast) {
+    const input = inputOf({ ...rows, ...training }, groupsIn(rows));
+    const table = withConfig(options, ({ handle }) =>
+      callWith(
+        input,
+        (at) => c.n4m_stats_score(context, handle, forecast ? amended(at, forecast) : at, out),
+        () => takeTable(),
+      ),
+    );
+    return show([allCellsOf(table)]);
+  }
   const all = { ...options, ...optional, yTrain: training.yTrain };
   return show(keys ? n4m.scoreGroups(y, p, keys, { ...all, ...training }) : [n4m.score(y, p, all)]);
 }

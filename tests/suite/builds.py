@@ -51,12 +51,14 @@ def _rows(case, part=slice(None), train=True):
     groups = case.groups and binding.Groups(
         np.array(case.groups[part], np.int32), max(case.groups) + 1
     )
-    return binding.Rows(*arrays, training), groups
+    members = case.members and np.array(case.members, float)[part]
+    forecasts = [binding.Forecast(members, case.levels)] if case.members else []
+    return binding.Rows(*arrays, training, forecasts=forecasts), groups
 
 
 def _accumulate(case, options):
     total = binding.Sums(options).update(*_rows(case, slice(0)))
-    for start, stop in reversed(list(itertools.pairwise([0, *case.cuts, len(case.y)]))):
+    for start, stop in reversed(list(itertools.pairwise([0, *case.cuts, case.n]))):
         piece = binding.Sums(options).update(*_rows(case, slice(start, stop), train=False))
         total.merge(binding.Sums.from_bytes(piece.to_bytes()))
     for _ in range(case.doublings):
@@ -88,7 +90,7 @@ def _in_python(case):
         elif case.call == "accumulate":
             total = _accumulate(case, binding.Options.checked(**options, season=case.season))
             fields, extra = total.fields(), {"bytes": total.to_bytes().hex()}
-        elif case.groups or case.upper or case.train:
+        elif case.groups or case.upper or case.train or case.members or case.y is None:
             checked = binding.Options.checked(**options, season=case.season)
             fields = binding.score_rows(checked, *_rows(case))
         else:

@@ -24,8 +24,8 @@ class Case:
     fit         the array functions of n4m.fit, with y as the residuals too (Python and JS only)
     """
 
-    y: list
-    p: list
+    y: list | None  # without it, p has losses
+    p: list | None
     call: str = "score"
     metrics: str = "all"
     weights: list | None = None
@@ -39,6 +39,12 @@ class Case:
     train: list | None = None  # an accumulator gets it by itself, before all rows
     train_groups: list | None = None
     season: int = 1
+    members: list | None = None  # those of each row, in place of p
+    levels: list | None = None
+
+    @property
+    def n(self):
+        return len(self.y or self.p or ())
 
     def line(self):
         arrays = [self.y, self.p, self.weights, self.reference]
@@ -50,11 +56,13 @@ class Case:
         for array in (self.upper, self.train):
             words += [len(array or ()), *map(to_hex, array or ())]
         words += [len(self.train_groups or ()), *(self.train_groups or ()), self.season]
+        for array in ([x for row in self.members or () for x in row], self.levels):
+            words += [len(array or ()), *map(to_hex, array or ())]
         return " ".join(map(str, words))
 
     def __repr__(self):
         shown = {name: value for name, value in vars(self).items() if value not in (None, (), 0)}
-        return f"Case of {len(self.y)} rows {shown}"[:3000]
+        return f"Case of {self.n} rows {shown}"[:3000]
 
 
 def outcome_of(line):

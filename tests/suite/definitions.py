@@ -95,7 +95,7 @@ class Sample:
     logs = cached_property(lambda s: [(MP.log(MP.mpf(p) / y), w) for y, p, w in s.ratios])
 
     def score(self, name):
-        stem, _, inside = name.rstrip(")").partition("(")
+        stem, _, inside = ("bias" if name == "mean" else name).rstrip(")").partition("(")
         try:
             if not inside or inside.isalpha():
                 value = getattr(self, f"{stem}_{inside}".rstrip("_"))()
@@ -168,14 +168,14 @@ class Sample:
     def intervals(self):
         return zip(self.y, self.p, self.u, strict=True)
 
-    def coverage(self):
+    def coverage(self, _level=None):
         return self.mean((low <= y <= high for y, low, high in self.intervals()), 0)
 
-    def width(self):
+    def width(self, _level=None):
         return self.mean(high - low for _, low, high in self.intervals())
 
     def interval_score(self, level):
-        miss = self.mean(max(low - y, y - high, 0) for y, low, high in self.intervals())
+        miss = self.mean(max(low - y, 0) + max(y - high, 0) for y, low, high in self.intervals())
         return self.width() + 2 / (1 - level) * miss
 
     def explained_variance(self):

@@ -1,11 +1,23 @@
 """What each case must give: the rows that count, the metrics allowed, and their definitions."""
 
+import itertools
 import math
+import sys
 from fractions import Fraction
 from typing import NamedTuple
 
 from .case import from_hex, to_hex
 from .definitions import Sample
+from .forecasts import (
+    OF_ENSEMBLES,
+    OF_INTERVALS,
+    OF_MEMBERS,
+    TAKE_LEVELS,
+    Forecasts,
+    levels_for,
+    place_of,
+    point_of,
+)
 from .rounding import INF, NAN, Near, rounded, to_53_bits
 
 # Those of "all", in its order; and a sample of those that must be asked for by name.
@@ -24,8 +36,10 @@ BY_NAME = [
     "d2_pinball(0.5)", "d2_pinball(0.1)", "d2_pinball(1)", "deviance(0)", "deviance(1)",
     "deviance(1.5)", "deviance(2)", "deviance(-0.7)", "d2_deviance(0)", "d2_deviance(1)",
     "d2_deviance(-0.7)", "d2_deviance(3.3)", "within_percent(20)", "within_percent(100)",
-    "within_percent(1e-14)", "within_percent(1e300)",
+    "within_percent(1e-14)", "within_percent(1e300)", "coverage(0.5)", "width(0.5)",
 ]
+# What "all" goes on with, for other kinds of prediction.
+FURTHER = ["mean", "crps", "spread", "spread_skill", "wis", "wql", "sql"]
 # fmt: on
 UNWEIGHTED = {"sep", "rpiq", "r2_adjusted", "aic", "bic", "aicc", "nrmse(iqr)", "rpd(rmse)"}
 UNWEIGHTED |= {"sec", "rer", "loa_lower", "loa_upper"}
@@ -33,8 +47,7 @@ IN_MEMORY = {"rpiq", "median_ae", "nrmse(iqr)", "spearman_r", "d2_pinball", "d2_
 IN_MEMORY |= {"mdpe", "mdape"}
 NEED_K = {"r2_adjusted", "aic", "bic", "aicc", "sec"}
 NEED_REFERENCE = {"q2", "relative_mae"}
-NEED_TRAINING = {"mase", "rmsse"}
-NEED_UPPER = {"coverage", "width", "interval_score"}
+NEED_TRAINING = {"mase", "rmsse", "sql"}
 OF_RATIOS = {"within_2fold", "within_fold", "afe", "gmfe"}
 
 
@@ -63,6 +76,32 @@ def expected_of_libn4m(case):
     return {name: [value] for name, value in scores.items()}
 
 
+def suits_prediction(case, name):
+    stem = name.partition("(")[0]
+    if case.y is None or name == "mean":
+        return case.y is None and name == "mean"
+    if case.levels:
+        has_levels = all(place_of(x, case.levels) is not None for x in levels_for(name))
+        return has_levels and name not in {*OF_ENSEMBLES, *OF_INTERVALS}
+    if case.members and len(case.members[0]) > 1:
+        return stem not in TAKE_LEVELS
+    if name in OF_MEMBERS:
+        return not case.upper and name not in OF_ENSEMBLES[1:]
+    return stem not in OF_INTERVALS or bool(case.upper)
+
+
+def all_for(case):
+    """Only an ensemble has its crps among them, and only quantiles their wis."""
+    is_ensemble = case.members and not case.levels and len(case.members[0]) > 1
+    listed = FURTHER[4:] if case.levels else FURTHER[1:4] if is_ensemble else FURTHER[:1]
+    return NAMES + listed
+
+
+def are_levels(levels):
+    apart = all(b - a > 2**-50 for a, b in itertools.pairwise(sorted(levels)))
+    return apart and all(0 <= x <= 1 for x in levels)
+
+
 def allows(case, name):
     stem = name.partition("(")[0]
     return not (
@@ -71,7 +110,7 @@ def allows(case, name):
         or (name in NEED_K and case.k is None)
         or (name in NEED_REFERENCE and not case.reference)
         or (name in NEED_TRAINING and not case.train)
-        or (stem in NEED_UPPER and not case.upper)
+        or not suits_prediction(case, name)
     )
 
 
@@ -84,13 +123,20 @@ def naive_errors(case, group):
 
 
 def expected_of_scores(case):
-    asked = NAMES if case.metrics == "all" else case.metrics.split(",")
+    if not are_levels(case.levels or ()):
+        return Refusal(1)
+    asked = all_for(case) if case.metrics == "all" else case.metrics.split(",")
     names = [name for name in asked if allows(case, name)]
     if case.metrics != "all" and names != asked:
         return Refusal(1)
-    n, copies = len(case.y), 2**case.doublings
-    optional = case.weights or [1] * n, case.reference or case.y, case.upper or case.p
-    rows = list(zip(case.y, case.p, *optional, strict=True))
+    n, copies = case.n, 2**case.doublings
+    y, p = case.y or [0] * n, case.p or [point_of(x, case.levels) for x in case.members]
+    upper, may_be_open = case.upper or p, all(x.partition("(")[0] in OF_INTERVALS for x in names)
+    if may_be_open and case.upper:  # the widest closed bounds cover and miss as open ones do
+        p = [-sys.float_info.max if x == -INF else x for x in p]
+        upper = [sys.float_info.max if x == INF else x for x in upper]
+    rows = list(zip(y, p, case.weights or [1] * n, case.reference or y, upper, strict=True))
+    open_groups = set()
     kept = [[] for _ in range(max(case.groups or [0]) + 1)]
     omitted = [0] * len(kept)
     for i, (row, group) in enumerate(zip(rows, case.groups or [0] * n, strict=True)):
@@ -104,7 +150,9 @@ def expected_of_scores(case):
             return Refusal(1, i)
         omitted[group] += missing
         if not missing and row[2] > 0:
-            kept[group].append(row)
+            kept[group].append((*row, case.members[i] if case.members else row[1:2]))
+            if case.upper and INF in (-case.p[i], case.upper[i]):
+                open_groups.add(group)
     for i, x in enumerate(case.train if NEED_TRAINING.intersection(names) else ()):
         if math.isinf(x) or (math.isnan(x) and not case.omit):
             return Refusal(1, i)
@@ -113,13 +161,20 @@ def expected_of_scores(case):
         return Refusal(10 if largest else 1)
 
     samples = [
-        Sample(*zip(*of, strict=True), case.k, copies, naive_errors(case, group)) if of else None
+        Forecasts(*zip(*of, strict=True), case.levels, case.k, copies, naive_errors(case, group))
+        if of
+        else None
         for group, of in enumerate(kept)
     ]
     fields = {"n": [s.n if s else 0 for s in samples], "n_omitted": [c * copies for c in omitted]}
     fields |= {name: [s.score(name) if s else NAN for s in samples] for name in names}
+    for name, group in itertools.product(names, open_groups):
+        if not name.startswith("coverage"):
+            fields[name][group] = INF
     if OF_RATIOS.intersection(name.partition("(")[0] for name in names):
         fields["n_ratio"] = [len(s.ratios) * copies if s else 0 for s in samples]
+    if case.levels:
+        fields["n_crossed"] = [s.crossed() * copies if s else 0 for s in samples]
     return fields
 
 

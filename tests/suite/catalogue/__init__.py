@@ -1,6 +1,6 @@
 """The constructed cases, in families by what they aim at."""
 
-from . import of_arithmetic, of_calls, of_metrics
+from . import of_arithmetic, of_calls, of_forecasts, of_metrics
 from .common import FAMILIES, family
 from .known import REPORTED, REPORTED_DIGITS
 
@@ -11,5 +11,6 @@ __all__ = [
     "family",
     "of_arithmetic",
     "of_calls",
+    "of_forecasts",
     "of_metrics",
 ]
