@@ -41,15 +41,15 @@ static const char needs_bounds[] =
     "scores an interval, and needs its bounds; use " NAMED("score_interval") " (y_upper in C)";
 
 static const obstacle obstacles[] = {
+    {N4M_STATS_IN_MEMORY, WITH(STREAMING), true, "cannot_stream", "metrics",
+     "cannot stream, as it needs all rows at once; score them in memory, or leave it out"},
+    {N4M_STATS_UNWEIGHTED, WITH(WEIGHTS), true, "no_weighted_form", "weights",
+     "has no weighted form; leave out the weights or the metric"},
     {NEEDS_TRUTH, WITH(NO_TRUTH), true, "needs_argument", "y_true",
      "needs " NAMED("y_true") "; without it the values are losses, whose only metric is mean"},
     {N4M_STATS_OF_LOSSES, WITH(NO_TRUTH) | LATER, false, "wrong_prediction", "y_true",
      "is that of a loss of your own, and takes no " NAMED(
          "y_true") "; for the mean error use bias"},
-    {N4M_STATS_IN_MEMORY, WITH(STREAMING), true, "cannot_stream", "metrics",
-     "cannot stream, as it needs all rows at once; score them in memory, or leave it out"},
-    {N4M_STATS_UNWEIGHTED, WITH(WEIGHTS), true, "no_weighted_form", "weights",
-     "has no weighted form; leave out the weights or the metric"},
     {N4M_STATS_NEEDS_K, WITH_K, false, "needs_argument", "k",
      "needs k, the number of fitted parameters"},
     {N4M_STATS_NEEDS_REFERENCE, WITH(REFERENCE) | LATER, false, "needs_argument", "reference",
