@@ -14,9 +14,11 @@ const n4m_kernel *n4m_kernel_at(int index) {
     usable[count++] = &n4m_kernel_sse2;
 #elif defined(N4M_HAS_NEON)
     usable[count++] = &n4m_kernel_neon;
-#elif defined(N4M_HAS_WASM_SIMD)
-    usable[count++] = &n4m_kernel_wasm_simd;
 #endif
+#ifdef N4M_HAS_WASM_SIMD
+    usable[count++] = &n4m_kernel_wasm_simd;
+#else
     usable[count++] = &n4m_kernel_portable;
+#endif
     return index < count ? usable[index] : NULL;
 }

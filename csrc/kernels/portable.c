@@ -6,11 +6,6 @@
  */
 #include "kernel.h"
 
-#define TARGET
-#include "members.h"
-#include "quantiles.h"
-#include "terms.h"
-
 #define BIN_BITS 4
 #define FACTOR_BITS (52 + BIN_BITS)
 #define FACTOR_BINS (FACTOR_BITS / BIN_BITS)
@@ -182,6 +177,18 @@ static void add(const n4m_block *block, const n4m_targets *to) {
     }
 }
 
+/* A module with vector instructions runs only where they do, and its size counts. There this kernel
+ * is never chosen, and only takes the hard rows of the other. */
+#ifdef N4M_HAS_WASM_SIMD
+const n4m_kernel n4m_kernel_portable = {
+    .name = "portable", .scan = scan, .add = add, .find_outside = find_outside};
+#else
+#define TARGET
+#include "members.h"
+#include "quantiles.h"
+#include "terms.h"
+
 const n4m_kernel n4m_kernel_portable = {"portable",    scan,        add,          find_outside,
                                         widen_floats,  write_terms, sort_members, sum_members,
                                         sum_quantiles, NULL};
+#endif
