@@ -9,9 +9,10 @@ typedef struct {
     mask high, low;
 } halves;
 
+/* The second rounder is given plus the first, which is exact. */
 LANEWISE halves halves_of(real x, const real rounder[2]) {
     const real high = x + rounder[0];
-    return (halves){as_mask(high), as_mask((x - (high - rounder[0])) + rounder[1])};
+    return (halves){as_mask(high), as_mask(x + (rounder[1] - high))};
 }
 
 /* Past `count` it has zeros. */
@@ -86,8 +87,8 @@ LANEWISE void add_quantile_rows(quantile_totals *t, double *restrict d, const n4
 static TARGET void sum_quantiles(n4m_quantile_sums *sums, const n4m_quantiles *rows, double *room) {
     const mask zero = as_mask(every(0));
     const double rounder = ROUNDER * power_of_two(rows->exponent);
-    quantile_totals t = {
-        {every(rounder * power_of_two(QUANTILE_BITS)), every(rounder)}, {zero, zero}, zero};
+    const double first = rounder * power_of_two(QUANTILE_BITS);
+    quantile_totals t = {{every(first), every(first + rounder)}, {zero, zero}, zero};
     memset(room, 0, (size_t)rows->m * 2 * sizeof(real));
     int i = 0;
     for (; rows->is_dense && i + WIDTH <= rows->n; i += WIDTH)
