@@ -1,6 +1,7 @@
 /* The entry point of the bootstrap. */
 #include "../resampling/bootstrap.h"
 #include "call.h"
+#include "forecasts.h"
 #include "result.h"
 
 const char *n4m_stats_note_text(int32_t note) {
@@ -126,6 +127,11 @@ n4m_status_t n4m_stats_bootstrap(n4m_context_t *ctx, const n4m_stats_config_t *c
 
     n4m_stats_result_t *result;
     TRY(n4m_result_for(ctx, config, &rows, fields_per_metric(&asked), &result));
+    if (compares(&asked) && !n4m_share_a_divisor(&rows, &result->table.selection->plan)) {
+        n4m_stats_result_destroy(result);
+        return REFUSE("y_pred",
+                      "has forecasts of too many sizes to compare; compare fewer at once");
+    }
     bootstrap b = {{&asked, &result->table, 1, false}, unlabelled >= 0};
     const n4m_task task = {config, &rows, &result->table.selection->plan, resample, &b};
     return n4m_result_deliver(ctx, n4m_run(ctx, task), result, out);
