@@ -66,6 +66,7 @@ def test_every_function_has_an_example(r):
 def test_the_suite(rscript):
     answers = [row for f in verdict.C_FAMILIES for row in zip(*verdict.answers(f), strict=True)]
     # R has no function for the libn4m entry point.
+    answers = [row for row in answers if row[0].y and row[0].p]  # nor does its runner take members
     cases, wanted, portable = zip(*(row for row in answers if row[0].call != "libn4m"), strict=True)
     outcomes = builds.in_program(cases, [*rscript, ROOT / "tests/r/run-cases.R"])
     assert list(verdict.faults(cases, outcomes, wanted, portable))[:3] == []
