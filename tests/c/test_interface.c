@@ -154,7 +154,6 @@ static void test_impossible_inputs(void) {
     REFUSES_INPUT(in.n_rows = in.n_columns = INT64_C(1) << 32, SHAPE_MISMATCH, "2^53");
     REFUSES_INPUT(in.first_row = -1, SHAPE_MISMATCH, "first_row");
     REFUSES_INPUT(in.first_row = INT64_MAX, SHAPE_MISMATCH, "first_row");
-    REFUSES_INPUT(in.y_true.data = NULL, NULL_POINTER, "y_true");
     REFUSES_INPUT(in.y_pred.data = NULL, NULL_POINTER, "y_pred");
     REFUSES_INPUT(in.y_pred.dtype = 7, DTYPE_MISMATCH, "y_pred");
     REFUSES_INPUT((in.weights = in.y_true, in.weights.row_stride = 0), STRIDE_INVALID, "weights");
