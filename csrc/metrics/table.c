@@ -40,6 +40,9 @@ static const n4m_domain powers = {is_power, "from -20 to 0 or from 1 to 20", "1.
 #define PERCENT N4M_STATS_PERCENT_OF_ROWS
 #define UNSWAPPABLE N4M_STATS_UNSWAPPABLE
 #define UNBOUNDED N4M_STATS_UNBOUNDED
+#define ANY_SIGN N4M_STATS_ANY_SIGN
+#define OVER_ERROR N4M_STATS_OVER_ERROR
+#define CORRELATION (UNSWAPPABLE | N4M_STATS_CORRELATION)
 #define SCALED (UNBOUNDED | N4M_STATS_RELATIVE)
 
 #define ROW(name, function, better, traits, sums, order, domain, formula, undefined)               \
@@ -72,13 +75,13 @@ const n4m_metric n4m_metrics[] = {
     METRIC(explained_variance, HIGHER, UNSWAPPABLE, VAR_Y | VAR_D, "1 - var(d) / var(y)",
            "var(y) = 0"),
     METRIC(sep, LOWER, UNWEIGHTED | UNSWAPPABLE, VAR_D, "sqrt(var(d) * n / (n - 1))", "n < 2"),
-    METRIC(rpd, HIGHER, UNSWAPPABLE, VAR_Y | VAR_D,
+    METRIC(rpd, HIGHER, UNSWAPPABLE | OVER_ERROR, VAR_Y | VAR_D,
            "sqrt(var(y) / var(d)); +inf for var(d) = 0", "var(y) = 0"),
-    ROW("rpiq", rpiq, HIGHER, UNWEIGHTED, NEED(DD), ORDER_QUARTILES, NULL,
+    ROW("rpiq", rpiq, HIGHER, UNWEIGHTED | OVER_ERROR, NEED(DD), ORDER_QUARTILES, NULL,
         "interquartile range of y (type 7) / rmse; +inf for rmse = 0", "0 / 0"),
-    METRIC(pearson_r, HIGHER, UNSWAPPABLE, LINE,
+    METRIC(pearson_r, HIGHER, CORRELATION, LINE,
            "cov(y, p) / sqrt(var(y) * var(p))", "var(y) = 0 or var(p) = 0"),
-    METRIC(ccc, HIGHER, UNSWAPPABLE, LINE, "2 * cov(y, p) / (var(y) + var(p) + bias^2)", "0 / 0"),
+    METRIC(ccc, HIGHER, CORRELATION, LINE, "2 * cov(y, p) / (var(y) + var(p) + bias^2)", "0 / 0"),
     METRIC(slope, NEAR_ONE, UNSWAPPABLE, LINE, "cov(y, p) / var(p)", "var(p) = 0"),
     METRIC(intercept, NEAR_ZERO, UNSWAPPABLE, LINE, "mean of y - slope * mean of p", "var(p) = 0"),
     METRIC(q2, HIGHER, REFERENCE, NEED(DD) | NEED(REFERENCE_DD),
@@ -95,11 +98,11 @@ const n4m_metric n4m_metrics[] = {
            "exp(mean of abs(ln(p / y))) over the rows with y, p > 0", "no row has y, p > 0"),
     ROW("median_ae", median_ae, LOWER, BOUNDED | UNSWAPPABLE, 0, ORDER_MEDIAN, NULL,
         "median of abs(d)", ""),
-    METRIC(aic, LOWER, COUNTED | BOUNDED | UNBOUNDED, NEED(DD),
+    METRIC(aic, LOWER, COUNTED | BOUNDED | UNBOUNDED | ANY_SIGN, NEED(DD),
            "n * ln(mse) + 2k; -inf for sse = 0", ""),
-    METRIC(bic, LOWER, COUNTED | BOUNDED | UNBOUNDED, NEED(DD),
+    METRIC(bic, LOWER, COUNTED | BOUNDED | UNBOUNDED | ANY_SIGN, NEED(DD),
            "n * ln(mse) + k * ln(n); -inf for sse = 0", ""),
-    METRIC(aicc, LOWER, COUNTED | BOUNDED | UNBOUNDED, NEED(DD),
+    METRIC(aicc, LOWER, COUNTED | BOUNDED | UNBOUNDED | ANY_SIGN, NEED(DD),
            "aic + 2k * (k + 1) / (n - k - 1)", "n <= k + 1"),
     METRIC(wape, LOWER, SCALED, NEED(ABS_D) | NEED(ABS_Y),
            "mae / mean of abs(y), as a fraction", "all y = 0"),
@@ -111,7 +114,7 @@ const n4m_metric n4m_metrics[] = {
     METRIC(rmsse, LOWER, TRAINING, NEED(DD) | NEED(NAIVE_DD),
            "rmse / rmse of the forecast y[t - season] within y_train",
            "that forecast has no error"),
-    METRIC(smape, LOWER, BOUNDED | LOSS, NEED(SYMMETRIC),
+    METRIC(smape, LOWER, BOUNDED | LOSS | N4M_STATS_UP_TO_TWO, NEED(SYMMETRIC),
            "mean of 2 * abs(d) / (abs(y) + abs(p)), from 0 to 2; 0 / 0 counts as 0", ""),
     METRIC(msle, LOWER, BOUNDED | LOSS, LOGS, "mean of (ln(1 + p) - ln(1 + y))^2",
            "any y or p <= -1"),
@@ -121,7 +124,7 @@ const n4m_metric n4m_metrics[] = {
            "var(y), var(p) or mean of y = 0"),
     METRIC(kge_2012, HIGHER, BOUNDED | UNSWAPPABLE, LINE, "kge with each sd divided by its mean",
            "a variance or a mean of y or p = 0"),
-    ROW("spearman_r", spearman_r, HIGHER, UNSWAPPABLE,
+    ROW("spearman_r", spearman_r, HIGHER, CORRELATION,
         NEED(RANK_YY) | NEED(RANK_PP) | NEED(RANK_YP), ORDER_SUMS, NULL,
         "pearson_r of the ranks; ties share their mean rank",
         "var(y) = 0 or var(p) = 0"),
@@ -153,7 +156,7 @@ const n4m_metric n4m_metrics[] = {
         "rmse / (largest y - smallest y)", "var(y) = 0"),
     ROW("nrmse(iqr)", nrmse_iqr, LOWER, VARIANT | UNWEIGHTED | SCALED, NEED(DD), ORDER_QUARTILES,
         NULL, "rmse / interquartile range of y (type 7)", "that range is 0"),
-    ROW("rpd(rmse)", rpd_rmse, HIGHER, VARIANT | UNWEIGHTED, VAR_Y | NEED(DD), 0, NULL,
+    ROW("rpd(rmse)", rpd_rmse, HIGHER, VARIANT | UNWEIGHTED | OVER_ERROR, VAR_Y | NEED(DD), 0, NULL,
         "sqrt(var(y) * n / (n - 1)) / rmse; +inf for rmse = 0", "var(y) = 0"),
     METRIC(coverage, HIGHER, INTERVAL | N4M_STATS_FRACTION_OF_ROWS, NEED(COVERED_W),
            "fraction of the rows with lower <= y <= upper", ""),

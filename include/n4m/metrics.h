@@ -39,7 +39,14 @@ typedef enum n4m_stats_trait {
     N4M_STATS_EXTREME = 16384,     /* the worst row alone decides it */
     N4M_STATS_UNSWAPPABLE = 32768, /* it centres or ranks the predictions, or takes their median */
     N4M_STATS_UNBOUNDED = 65536,   /* one infinite error makes it infinite... */
-    N4M_STATS_RELATIVE = 131072    /* ...or NaN if the truth is infinite, as it divides by that */
+    N4M_STATS_RELATIVE = 131072,   /* ...or NaN if the truth is infinite, as it divides by that */
+
+    /* A metric of which less is better is at least 0, and one of which more is better is at most 1,
+     * unless a trait says otherwise. */
+    N4M_STATS_ANY_SIGN = 134217728,    /* less is better, and it may be negative */
+    N4M_STATS_OVER_ERROR = 268435456,  /* a spread over an error: from 0 up */
+    N4M_STATS_CORRELATION = 536870912, /* from -1 to 1 */
+    N4M_STATS_UP_TO_TWO = 1073741824   /* from 0 to 2 */
 } n4m_stats_trait_t;
 
 typedef struct n4m_stats_metric {
