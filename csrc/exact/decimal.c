@@ -75,25 +75,34 @@ typedef struct {
     int exponent;
 } decimal;
 
-/* For x > 0. Cuts its exact expansion, of at most 767 digits, ever later until one of the two
- * neighbours of the cut reads back. 17 digits always do. */
-static decimal shortest(n4m_arena *arena, double x) {
-    const scaled_int exact = unpack(to_bits(x));
+void n4m_expand_decimal(n4m_expansion *e, double x) {
+    const scaled_int exact = unpack(magnitude_bits(x));
     natural whole = natural_of((uint64_t)exact.integer);
     for (int i = 0; i < exact.exponent; i++) multiply_add(&whole, 2, 0);
     for (int i = 0; i < -exact.exponent; i++) multiply_add(&whole, 5, 0);
-    char expansion[770]; /* lowest first */
-    int left = 0, last_nonzero = -1;
-    while (whole.length > 0) {
-        expansion[left] = divide_by_ten(&whole);
-        if (last_nonzero < 0 && expansion[left] != '0') last_nonzero = left;
-        left++;
+    e->exponent = exact.exponent < 0 ? exact.exponent : 0;
+    for (e->count = 0; exact.integer && whole.length > 0;) {
+        e->digit[e->count] = divide_by_ten(&whole);
+        if (e->count == 0 && e->digit[0] == '0')
+            e->exponent++;
+        else
+            e->count++;
     }
+    while (e->count > 0 && e->digit[e->count - 1] == '0') e->count--;
+    if (e->count == 0) e->exponent = 0;
+}
+
+/* For x > 0. Cuts its exact expansion ever later until one of the two neighbours of the cut reads
+ * back. 17 digits always do. */
+static decimal shortest(n4m_arena *arena, double x) {
+    n4m_expansion e;
+    n4m_expand_decimal(&e, x);
+    int left = e.count;
     for (uint64_t cut = 0;;) {
-        cut = 10 * cut + (uint64_t)(expansion[--left] - '0');
-        const int exponent = left + (exact.exponent < 0 ? exact.exponent : 0);
-        const char next = left > 0 ? expansion[left - 1] : '0';
-        const bool tie = next == '5' && last_nonzero == left - 1, up = tie ? cut % 2 : next >= '5';
+        cut = 10 * cut + (uint64_t)(e.digit[--left] - '0');
+        const int exponent = left + e.exponent;
+        const char next = left > 0 ? e.digit[left - 1] : '0';
+        const bool tie = next == '5' && left == 1, up = tie ? cut % 2 : next >= '5';
         if (nearest(arena, natural_of(cut + up), exponent) == x)
             return (decimal){cut + up, exponent};
         if (nearest(arena, natural_of(cut + !up), exponent) == x)

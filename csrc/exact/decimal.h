@@ -17,4 +17,13 @@ double n4m_read_decimal(n4m_arena *arena, const char *text, size_t length);
  * below 1e-6 and from 1e21. */
 void n4m_write_decimal(n4m_arena *arena, char text[DECIMAL_BYTES], double x);
 
+/* The digits times 10^exponent. A double has at most 767. */
+typedef struct {
+    int count, exponent;
+    char digit[770]; /* lowest first, and neither end is '0' */
+} n4m_expansion;
+
+/* All digits of a finite |x|. */
+void n4m_expand_decimal(n4m_expansion *expansion, double x);
+
 #endif
