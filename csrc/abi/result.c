@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "../resampling/bootstrap.h"
 #include "../sums/allocate.h"
 
 /* A metric's name, and a suffix. */
@@ -11,7 +10,7 @@ typedef char field_name[NAME_BYTES + 16];
 static const struct {
     const char *suffix, *role;
     bool is_shown;
-} added[FIELDS_WITH_BASELINE] = {
+} of_metric[FIELDS_WITH_BASELINE] = {
     {"low", "low", true},         {"high", "high", true},
     {"se", "se", false},          {"undefined", "undefined", false},
     {"note", "note", false},      {"diff", "estimate", true},
@@ -24,35 +23,43 @@ static n4m_stats_field_t count_named(const char *name, int32_t place) {
     return (n4m_stats_field_t){name, "count", "", "", place};
 }
 
-/* A table for people has each metric beside its interval, and the further counts last. */
-static void describe(n4m_stats_result_t *result, int per_metric, field_name *name) {
+/* A table for people has each metric beside its interval, and the further counts last. A
+ * ranking starts with its ranks. */
+static void describe(n4m_stats_result_t *result, n4m_added_fields added, field_name *name) {
     const n4m_selection *selection = result->table.selection;
     n4m_stats_field_t *own = result->field, *further = own + field_count(selection);
-    int32_t place = 0;
+    int32_t place = added.has_ranks;
     *own++ = count_named("n", place++);
     *own++ = count_named("n_omitted", place++);
-    if (per_metric) *further++ = count_named("n_units", -1);
+    if (added.per_metric) *further++ = count_named("n_units", -1);
     for (int i = 0; i < selection->count; i++) {
         const char *metric = name_of(&selection->request[i]), *estimate = metric;
         *own++ = (n4m_stats_field_t){metric, "estimate", metric, estimate, place++};
-        for (int j = 0; j < per_metric; j++, name++) {
-            snprintf(*name, sizeof *name, "%s_%s", metric, added[j].suffix);
+        for (int j = 0; j < added.per_metric; j++, name++) {
+            snprintf(*name, sizeof *name, "%s_%s", metric, of_metric[j].suffix);
             if (j == DIFFERENCE) estimate = *name;
-            *further++ = (n4m_stats_field_t){*name, added[j].role, metric, estimate,
-                                             added[j].is_shown ? place++ : -1};
+            *further++ = (n4m_stats_field_t){*name, of_metric[j].role, metric, estimate,
+                                             of_metric[j].is_shown ? place++ : -1};
         }
     }
+    if (added.has_ranks) {
+        const char *metric = name_of(selection->request);
+        *further++ = (n4m_stats_field_t){"rank", "rank", metric, metric, 0};
+        *further++ = (n4m_stats_field_t){"p", "p", metric, metric, place++};
+        *further++ = (n4m_stats_field_t){"could_be_best", "flag", metric, metric, place++};
+    }
+    if (added.has_block) *further++ = (n4m_stats_field_t){"block", "block", "", "", place++};
     for (const n4m_count_field *c = n4m_further_counts; c->name; c++)
         if (selection->plan.kinds & KIND_BIT(c->kind)) *own++ = count_named(c->name, place++);
 }
 
-n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *config, int32_t with,
-                               int64_t n_cells, int added_per_metric, n4m_stats_result_t **out) {
+static n4m_status_t create(n4m_context_t *ctx, const n4m_stats_config_t *config, int32_t with,
+                           int64_t n_cells, n4m_added_fields added, n4m_stats_result_t **out) {
     TRY(n4m_check_metrics(ctx, config, with));
     n4m_selection *selection = n4m_select(config, with, NULL);
     if (!selection) return n4m_out_of_memory(ctx);
-    const int n_names = selection->count * added_per_metric;
-    const int n_fields = field_count(selection) + (added_per_metric ? 1 + n_names : 0);
+    const int n_names = selection->count * added.per_metric;
+    const int n_fields = field_count(selection) + added_count(added, selection->count);
     const size_t other_bytes = sizeof **out + (size_t)n_fields * sizeof(n4m_stats_field_t) +
                                (size_t)n_names * sizeof(field_name);
     n4m_stats_result_t *result = allocate_array(
@@ -61,17 +68,29 @@ n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *con
     result->table = (n4m_table){selection, result->storage, n_cells, NULL, 0};
     result->n_fields = n_fields;
     result->field = (n4m_stats_field_t *)(result->storage + n_fields * n_cells);
-    describe(result, added_per_metric, (field_name *)(result->field + n_fields));
+    describe(result, added, (field_name *)(result->field + n_fields));
     *out = result;
     return N4M_OK;
+}
+
+n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *config, int32_t with,
+                               int64_t n_cells, int added_per_metric, n4m_stats_result_t **out) {
+    return create(ctx, config, with, n_cells, (n4m_added_fields){added_per_metric, false, false},
+                  out);
 }
 
 n4m_status_t n4m_result_for(n4m_context_t *ctx, const n4m_stats_config_t *config,
                             const n4m_stats_input_t *input, int added_per_metric,
                             n4m_stats_result_t **out) {
+    return n4m_result_adding(ctx, config, input, (n4m_added_fields){added_per_metric, false, false},
+                             out);
+}
+
+n4m_status_t n4m_result_adding(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                               const n4m_stats_input_t *input, n4m_added_fields added,
+                               n4m_stats_result_t **out) {
     if (input->n_rows == 0) return n4m_refuse_no_rows(ctx);
-    TRY(n4m_result_create(ctx, config, with_of(input), groups_in(input) * input->n_columns,
-                          added_per_metric, out));
+    TRY(create(ctx, config, with_of(input), groups_in(input) * input->n_columns, added, out));
     (*out)->table.ks = input->ks;
     (*out)->table.n_ks = input->n_columns;
     return N4M_OK;

@@ -1,6 +1,7 @@
 #ifndef N4M_ABI_RESULT_H
 #define N4M_ABI_RESULT_H
 
+#include "../resampling/fields.h"
 #include "input.h"
 
 struct n4m_stats_result {
@@ -19,6 +20,11 @@ n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *con
 n4m_status_t n4m_result_for(n4m_context_t *ctx, const n4m_stats_config_t *config,
                             const n4m_stats_input_t *input, int added_per_metric,
                             n4m_stats_result_t **out);
+
+/* The same with all that a bootstrap may add. */
+n4m_status_t n4m_result_adding(n4m_context_t *ctx, const n4m_stats_config_t *config,
+                               const n4m_stats_input_t *input, n4m_added_fields added,
+                               n4m_stats_result_t **out);
 
 /* Hands over a result whose filling ended with this status, or destroys it. */
 n4m_status_t n4m_result_deliver(n4m_context_t *ctx, n4m_status_t status, n4m_stats_result_t *result,

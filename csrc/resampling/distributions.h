@@ -3,6 +3,13 @@
 #define N4M_DISTRIBUTIONS_H
 
 #include "../exact/logarithm.h"
+#include "../exact/rounding.h"
+
+/* For finite x >= 0. */
+static inline double square_root(n4m_arena *arena, double x) {
+    arena_cleared(arena);
+    return n4m_round_root(arena, dyadic_of_bits(arena, to_bits(x)), n4m_dyadic_of(arena, 1, 0));
+}
 
 /* Beyond this, a tail is below 10^-15. */
 #define NORMAL_REACH 8

@@ -15,12 +15,17 @@
 typedef struct {
     const n4m_stats_resampling_t *resampling; /* checked */
     const n4m_table *scores;                  /* of the input itself */
+    bool ranks;
     int max_threads;
     bool on_balls; /* whether the metrics and the kernel allow the cheap rounding */
 } n4m_job;
 
 static inline bool compares(const n4m_stats_resampling_t *resampling) {
     return resampling->baselines || resampling->baseline != N4M_STATS_NO_BASELINE;
+}
+
+static inline bool draws_times(const n4m_stats_resampling_t *resampling) {
+    return resampling->times && !resampling->clusters;
 }
 
 #endif

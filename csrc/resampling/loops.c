@@ -10,12 +10,73 @@
 
 #define WIDEST (4 * ROW_STEP) /* so many totals stay in registers */
 
-INLINED void draw(uint32_t *restrict drawn, uint32_t count, uint64_t seed) {
+/* Shelf s reads a resample's stream from word s * 2^32 on, and the sharing out from word 2^63. */
+#define STREAM_FROM(seed, place) ((seed) + (place) * RANDOM_STEP)
+
+INLINED uint32_t ones_in(uint64_t x) {
+    x -= x >> 1 & UINT64_C(0x5555555555555555);
+    x = (x & UINT64_C(0x3333333333333333)) + (x >> 2 & UINT64_C(0x3333333333333333));
+    x = (x + (x >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (uint32_t)(x * UINT64_C(0x0101010101010101) >> 56);
+}
+
+INLINED uint32_t heads_of(uint32_t coins, uint64_t *stream) {
+    uint32_t heads = 0;
+    for (; coins > 64; coins -= 64) heads += ones_in(scrambled(*stream += RANDOM_STEP));
+    return heads + ones_in(scrambled(*stream += RANDOM_STEP) >> (64 - coins));
+}
+
+/* How many of n random fractions are below part / whole. Their bits are tossed one place at a time,
+ * and each place settles those that differ from it there. */
+INLINED uint32_t binomial(uint32_t n, uint32_t part, uint32_t whole, uint64_t *stream) {
+    uint32_t below = 0;
+    while (n > 0 && part > 0) {
+        const uint32_t zeros = heads_of(n, stream);
+        const bool is_one = (part *= 2) >= whole;
+        part -= is_one ? whole : 0;
+        below += is_one ? zeros : 0;
+        n = is_one ? n - zeros : zeros;
+    }
+    return below;
+}
+
+/* Each round halves every range of shelves, whose count stands at its first. */
+INLINED void share_out(uint32_t *counts, uint32_t n_units, uint64_t seed) {
+    const uint32_t n_shelves = shelves_for(n_units);
+    uint64_t stream = STREAM_FROM(seed, UINT64_C(1) << 63);
+    uint32_t half = 1;
+    while (2 * half < n_shelves) half *= 2;
+    for (counts[0] = n_units; half > 0; half /= 2) {
+        for (uint32_t first = 0; first + half < n_shelves; first += 2 * half) {
+            const uint32_t part = half * SHELF_UNITS, left = n_units - first * SHELF_UNITS;
+            const uint32_t all = counts[first];
+            counts[first] = binomial(all, part, left < 2 * part ? left : 2 * part, &stream);
+            counts[first + half] = all - counts[first];
+        }
+    }
+}
+
+/* A word gives eight draws on a full shelf, and two on another. */
+INLINED void draw(uint32_t *restrict drawn, uint32_t count, uint32_t shelf, uint32_t n_units,
+                  uint64_t seed) {
+    const uint32_t first = shelf * SHELF_UNITS, size = n_units - first;
+    uint64_t stream = STREAM_FROM(seed, (uint64_t)shelf << 32);
+    if (size >= SHELF_UNITS) {
+        for (size_t i = 0; i < count; i += 8) {
+            const uint64_t word = scrambled(stream += RANDOM_STEP);
+            const uint32_t low = (uint32_t)word, high = (uint32_t)(word >> 32);
+            for (unsigned j = 0; j < 4; j++) {
+                drawn[i + j] = first + (low >> 8 * j & 0xFF);
+                drawn[i + 4 + j] = first + (high >> 8 * j & 0xFF);
+            }
+        }
+        return;
+    }
     const size_t words = count / 2 + count % 2;
     for (size_t i = 0; i < words; i++) {
-        const uint64_t word = scrambled(seed += RANDOM_STEP);
-        drawn[i] = random_below(word, count);
-        drawn[words + i] = random_below(word >> 32, count);
+        const uint64_t word = scrambled(stream += RANDOM_STEP);
+        drawn[i] = first + random_below(word, size);
+        drawn[words + i] = first + random_below(word >> 32, size);
     }
 }
 
@@ -26,7 +87,7 @@ INLINED void add_columns(uint64_t *total, const uint64_t *table, size_t width,
         const uint64_t *row = table + listed[i] * width;
         for (int j = 0; j < columns; j++) sum[j] += row[j];
     }
-    for (int j = 0; j < columns; j++) total[j] = sum[j];
+    for (int j = 0; j < columns; j++) total[j] += sum[j];
 }
 
 INLINED void add_rows(uint64_t *total, const uint64_t *table, int width, const uint32_t *listed,
@@ -44,14 +105,18 @@ INLINED void add_rows(uint64_t *total, const uint64_t *table, int width, const u
 }
 
 #define LOOPS(name, target)                                                                        \
-    target static void draw_##name(uint32_t *drawn, uint32_t count, uint64_t seed) {               \
-        draw(drawn, count, seed);                                                                  \
+    target static void share_out_##name(uint32_t *counts, uint32_t n_units, uint64_t seed) {       \
+        share_out(counts, n_units, seed);                                                          \
+    }                                                                                              \
+    target static void draw_##name(uint32_t *drawn, uint32_t count, uint32_t shelf,                \
+                                   uint32_t n_units, uint64_t seed) {                              \
+        draw(drawn, count, shelf, n_units, seed);                                                  \
     }                                                                                              \
     target static void add_rows_##name(uint64_t *total, const uint64_t *table, int width,          \
                                        const uint32_t *listed, uint32_t count) {                   \
         add_rows(total, table, width, listed, count);                                              \
     }                                                                                              \
-    static const n4m_loops name = {draw_##name, add_rows_##name}
+    static const n4m_loops name = {share_out_##name, draw_##name, add_rows_##name}
 
 LOOPS(plain, );
 #ifdef N4M_HAS_AVX

@@ -3,13 +3,13 @@
 #include "../sums/filling.h"
 #include "../sums/loop.h"
 #include "balls.h"
-#include "random.h"
+#include "ordered.h"
 
 /* What else a replicate costs, in draws. */
 #define WORK_OF_A_METRIC 256
 
-/* A thread takes N_BALLS replicates at a time, or just one that is more work than this. */
-#define LONG_WORK (1 << 16)
+/* A thread takes so many replicates at a time, which meet each shelf while it is in the cache. */
+#define PER_TURN (4 * N_BALLS)
 
 /* The replicates of a table, which the threads take in turns. */
 typedef struct {
@@ -19,25 +19,29 @@ typedef struct {
     uint64_t seed; /* of the scheme's stream */
     const n4m_sample *sample;
     const n4m_unit_sums *units;
-    int64_t per_turn, work_of_each;
+    const uint8_t *part; /* of each unit, for the jackknife */
+    const n4m_ordered *ordered;
+    int64_t work_of_each;      /* beyond adding its units */
     double done_before, share; /* of the whole job */
 } replication;
 
 typedef struct {
     n4m_workspace *workspace;
     n4m_sums *sums;
-    uint32_t *listed;
-    uint64_t *totals;
+    uint32_t *listed, *tally;
+    uint32_t *counts;            /* of each shelf, for each resample of the turn */
+    uint64_t *totals;            /* a row of the table for each replicate of the turn... */
+    uint32_t n_listed[PER_TURN]; /* ...and how many units it adds up */
+    int64_t first;               /* of the turn */
     n4m_ball_sums balls;
 } worker;
 
-static uint32_t list_all_but_part(uint32_t *listed, uint32_t n_units, uint64_t seed, int64_t part) {
+static uint32_t list_all_but_part(uint32_t *listed, const replication *r, int64_t part) {
+    const uint32_t n_units = r->sample->n_units;
     uint32_t count = 0;
     for (uint32_t unit = 0; unit < n_units; unit++) {
         listed[count] = unit;
-        count += part != (n_units <= JACKKNIFE_PARTS
-                              ? unit
-                              : random_below(random_word(seed, unit), JACKKNIFE_PARTS));
+        count += part != r->part[unit];
     }
     return count;
 }
@@ -53,76 +57,100 @@ static void list_swap(uint32_t *listed, const replication *r, uint64_t swap, boo
     }
 }
 
-static uint32_t list_units(uint32_t *listed, const replication *r, int64_t replicate) {
+/* Here and below, i counts the replicates of the turn. */
+static uint32_t list_shelf(uint32_t *listed, const replication *r, const worker *w, int i,
+                           uint32_t shelf) {
     const uint32_t n_units = r->sample->n_units;
-    if (r->scheme == JACKKNIFE) return list_all_but_part(listed, n_units, r->seed, replicate);
-    if (r->scheme == RESAMPLES)
-        r->units->loops->draw(listed, n_units, random_word(r->seed, (uint64_t)replicate));
-    else
-        list_swap(listed, r, (uint64_t)replicate / 2, replicate % 2);
-    return n_units;
-}
-
-/* The metrics that cannot stream need the rows themselves. False if out of memory. */
-static bool find_order(n4m_order *order, const replication *r, const worker *w, uint32_t count) {
-    int64_t *index = allocate_array(w->sums->n + INDEX_PADDING, sizeof *index), n = 0;
-    if (!index) return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const n4m_rows rows = rows_of_group(&r->sample->units, w->listed[i]);
-        for (int64_t j = rows.first; j < rows.first + rows.count; j++)
-            index[n++] = rows.index ? rows.index[j] : j;
-    }
-    memset(index + n, 0, INDEX_PADDING * sizeof *index);
-    const n4m_band band = {.source = &r->sample->source,
-                           .rows = {index, 0, n},
-                           .width = 1,
-                           .max_threads = 1,
-                           .workspace = w->workspace,
-                           .sums = w->sums};
-    const bool found = n4m_order_find(order, r->table->selection->order, &band, 0);
-    free(index);
-    return found;
-}
-
-static uint32_t sum_replicate(const replication *r, const worker *w, int64_t replicate) {
-    const uint32_t count = list_units(w->listed, r, replicate);
-    n4m_sum_units(w->sums, r->units, w->listed, count, w->totals);
+    const uint32_t count = w->counts[(size_t)i * shelves_for(n_units) + shelf];
+    r->units->loops->draw(listed, count, shelf, n_units,
+                          random_word(r->seed, (uint64_t)(w->first + i)));
     return count;
 }
 
-static n4m_outcome score_exactly(const replication *r, const worker *w, int64_t replicate) {
-    const uint32_t count = sum_replicate(r, w, replicate);
-    n4m_order order;
-    if (r->table->selection->order && count > 0 && !find_order(&order, r, w, count))
-        return NO_MEMORY;
-    if (is_stopped(w->workspace->watcher.watch)) return CANCELLED;
-    return n4m_score_cell(r->table, replicate, w->sums, &order, &w->workspace->arena);
+static uint32_t list_units(const replication *r, const worker *w, int i) {
+    const int64_t replicate = w->first + i;
+    if (r->scheme == JACKKNIFE) return list_all_but_part(w->listed, r, replicate);
+    if (r->scheme == RESAMPLES)
+        for (uint32_t shelf = 0, n = 0; shelf < shelves_for(r->sample->n_units); shelf++)
+            n += list_shelf(w->listed + n, r, w, i, shelf);
+    else
+        list_swap(w->listed, r, (uint64_t)replicate / 2, replicate % 2);
+    return r->sample->n_units;
 }
 
-/* Returns a bit for each of these replicates that is left in doubt. */
-static unsigned score_on_balls(const replication *r, worker *w, int64_t first, int count) {
-    w->balls.first_cell = first;
-    w->balls.count = 0;
+static bool add_listed(const replication *r, const worker *w, int i, uint32_t count) {
+    const n4m_unit_sums *units = r->units;
+    units->loops->add_rows(w->totals + i * units->width, units->table, units->width, w->listed,
+                           count);
+    return goes_on(&w->workspace->watcher, (int64_t)count * (1 + units->width / 16));
+}
+
+static n4m_outcome add_resamples(const replication *r, worker *w, int count) {
+    const uint32_t n_units = r->sample->n_units, n_shelves = shelves_for(n_units);
     for (int i = 0; i < count; i++) {
-        sum_replicate(r, w, first + i);
+        r->units->loops->share_out(w->counts + (size_t)i * n_shelves, n_units,
+                                   random_word(r->seed, (uint64_t)(w->first + i)));
+        w->n_listed[i] = n_units;
+    }
+    for (uint32_t shelf = 0; shelf < n_shelves && r->units->width > 0; shelf++)
+        for (int i = 0; i < count; i++)
+            if (!add_listed(r, w, i, list_shelf(w->listed, r, w, i, shelf))) return CANCELLED;
+    return DONE;
+}
+
+static n4m_outcome add_turn(const replication *r, worker *w, int count) {
+    memset(w->totals, 0, (size_t)(count * r->units->width) * sizeof *w->totals);
+    if (r->scheme == RESAMPLES) return add_resamples(r, w, count);
+    for (int i = 0; i < count; i++)
+        if (!add_listed(r, w, i, w->n_listed[i] = list_units(r, w, i))) return CANCELLED;
+    return DONE;
+}
+
+static void sum_replicate(const replication *r, const worker *w, int i) {
+    if (r->units->maxima || r->table->selection->order) list_units(r, w, i);
+    n4m_sum_units(w->sums, r->units, w->totals + i * r->units->width, w->listed, w->n_listed[i]);
+}
+
+static n4m_outcome score_exactly(const replication *r, const worker *w, int i) {
+    sum_replicate(r, w, i);
+    n4m_order order;
+    const n4m_list list = {w->listed, w->n_listed[i], w->sums, w->tally};
+    if (r->table->selection->order && list.count > 0 &&
+        !n4m_order_of_list(&order, r->ordered, list, w->workspace))
+        return NO_MEMORY;
+    if (is_stopped(w->workspace->watcher.watch)) return CANCELLED;
+    return n4m_score_cell(r->table, w->first + i, w->sums, &order, &w->workspace->arena);
+}
+
+/* Returns a bit for each of up to N_BALLS replicates that is left in doubt. */
+static unsigned score_on_balls(const replication *r, worker *w, int from, int end) {
+    w->balls.first_cell = w->first + from;
+    w->balls.count = 0;
+    for (int i = from; i < from + N_BALLS && i < end; i++) {
+        sum_replicate(r, w, i);
         append_as_balls(&w->balls, w->sums, &w->workspace->arena);
     }
-    return n4m_score_balls(r->table, &w->balls, r->sample->source.kernel);
+    return n4m_score_balls(r->table, &w->balls, r->sample->source->kernel);
 }
 
 static n4m_outcome score_turn(void *state, void *own, n4m_workspace *workspace, int64_t turn) {
     const replication *r = state;
     worker *w = own;
     w->workspace = workspace;
-    const int64_t first = turn * r->per_turn, left = r->table->n_cells - first;
-    const int count = (int)(left < r->per_turn ? left : r->per_turn);
-    const unsigned in_doubt = r->on_balls ? score_on_balls(r, w, first, count) : ~0u;
-    for (int i = 0; i < count; i++)
-        if (in_doubt >> i & 1) STEP(score_exactly(r, w, first + i));
+    w->first = turn * PER_TURN;
+    const int64_t left = r->table->n_cells - w->first;
+    const int count = (int)(left < PER_TURN ? left : PER_TURN);
+    STEP(add_turn(r, w, count));
+    unsigned in_doubt = ~0u;
+    for (int i = 0; i < count; i++) {
+        if (r->on_balls && i % N_BALLS == 0) in_doubt = score_on_balls(r, w, i, count);
+        if (in_doubt >> i % N_BALLS & 1) STEP(score_exactly(r, w, i));
+        if (!goes_on(&workspace->watcher, r->work_of_each)) return CANCELLED;
+    }
     if (workspace->watcher.is_caller)
         workspace->watcher.watch->fraction_done =
-            r->done_before + r->share * ((double)(first + count) / (double)r->table->n_cells);
-    return goes_on(&workspace->watcher, r->work_of_each * count) ? DONE : CANCELLED;
+            r->done_before + r->share * ((double)(w->first + count) / (double)r->table->n_cells);
+    return DONE;
 }
 
 static void free_worker(void *state, void *own) {
@@ -136,42 +164,68 @@ static void free_worker(void *state, void *own) {
 
 static void *create_worker(void *state) {
     const replication *r = state;
+    const int64_t n_listed = (int64_t)r->sample->n_units + DRAW_PADDING;
+    const int64_t n_counts = (int64_t)PER_TURN * shelves_for(r->sample->n_units);
+    const int64_t n_tallied = r->table->selection->order ? r->units->n_units : 0;
     worker *w = malloc(sizeof *w);
     if (!w) return NULL;
     *w = (worker){.sums = n4m_sums_create(r->units->fixed->plan, 1),
-                  .listed = allocate_array(r->sample->n_units + 1, sizeof *w->listed),
-                  .totals = allocate_array(r->units->width + 1, sizeof *w->totals)};
-    return w->sums && w->listed && w->totals ? w : (free_worker(state, w), NULL);
+                  .listed = allocate_array(n_listed + n_counts + n_tallied, sizeof *w->listed),
+                  .totals = allocate_array(PER_TURN * r->units->width + 1, sizeof *w->totals)};
+    if (!w->sums || !w->listed || !w->totals) return free_worker(state, w), NULL;
+    w->counts = w->listed + n_listed;
+    w->tally = w->counts + n_counts;
+    return w;
+}
+
+/* NULL if out of memory. */
+static uint8_t *parts_of(uint32_t n_units, uint64_t seed) {
+    uint8_t *part = allocate_array(n_units, sizeof *part);
+    for (uint32_t unit = 0; part && unit < n_units; unit++)
+        part[unit] = (uint8_t)(n_units <= JACKKNIFE_PARTS
+                                   ? unit
+                                   : random_below(random_word(seed, unit), JACKKNIFE_PARTS));
+    return part;
+}
+
+static n4m_outcome run(replication *r, int max_threads, n4m_workspace *workspace) {
+    const int64_t work = (int64_t)r->sample->n_units * (1 + r->units->width / 16) + r->work_of_each;
+    const n4m_loop loop = {turns_for(r->table->n_cells, PER_TURN),
+                           n4m_threads_for(work * r->table->n_cells, max_threads),
+                           r,
+                           score_turn,
+                           create_worker,
+                           free_worker};
+    worker *w = create_worker(r);
+    if (!w) return NO_MEMORY;
+    const n4m_outcome outcome = n4m_run_loop(&loop, w, workspace);
+    free_worker(r, w);
+    workspace->watcher.watch->fraction_done = r->done_before + r->share;
+    return outcome;
 }
 
 n4m_outcome n4m_score_replicates(const n4m_table *table, n4m_scheme scheme, double share,
                                  const n4m_job *job, const n4m_sample *sample,
                                  const n4m_unit_sums *units, n4m_workspace *workspace) {
-    const int64_t work =
-        (int64_t)sample->n_units * (1 + units->width / 16) +
-        WORK_OF_A_METRIC * table->selection->count +
-        (table->selection->order ? (int64_t)sample->n_rows * WORK_OF_AN_ORDERED_ROW : 0);
-    n4m_watch *watch = workspace->watcher.watch;
+    n4m_ordered ordered;
+    if (!n4m_ordered_start(&ordered, table->selection->order, sample, &workspace->watcher))
+        return NO_MEMORY;
     replication r = {.table = table,
                      .scheme = scheme,
-                     .on_balls = job->on_balls && work < LONG_WORK,
-                     .seed = random_word(job->resampling->seed, scheme),
+                     .on_balls = job->on_balls,
+                     .seed = stream_of(job, scheme),
                      .sample = sample,
                      .units = units,
-                     .per_turn = work < LONG_WORK ? N_BALLS : 1,
-                     .work_of_each = work,
-                     .done_before = watch->fraction_done,
+                     .ordered = &ordered,
+                     .work_of_each = WORK_OF_A_METRIC * table->selection->count + ordered.work +
+                                     (units->maxima ? sample->n_units : 0),
+                     .done_before = workspace->watcher.watch->fraction_done,
                      .share = share};
-    const n4m_loop loop = {turns_for(table->n_cells, r.per_turn),
-                           n4m_threads_for(work * table->n_cells, job->max_threads),
-                           &r,
-                           score_turn,
-                           create_worker,
-                           free_worker};
-    worker *w = create_worker(&r);
-    if (!w) return NO_MEMORY;
-    const n4m_outcome outcome = n4m_run_loop(&loop, w, workspace);
-    free_worker(&r, w);
-    watch->fraction_done = r.done_before + share;
+    uint8_t *part = scheme == JACKKNIFE ? parts_of(sample->n_units, r.seed) : NULL;
+    r.part = part;
+    const n4m_outcome outcome =
+        part || scheme != JACKKNIFE ? run(&r, job->max_threads, workspace) : NO_MEMORY;
+    free(part);
+    free(ordered.by_distance);
     return outcome;
 }

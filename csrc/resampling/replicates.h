@@ -2,6 +2,7 @@
 #ifndef N4M_REPLICATES_H
 #define N4M_REPLICATES_H
 
+#include "random.h"
 #include "unit_sums.h"
 
 /* What replicate r lists. The first three also number the random streams of a seed. */
@@ -15,7 +16,11 @@ typedef enum {
 /* Beyond so many units, the jackknife leaves out random parts of them, which keeps its time linear
  * for every metric. Third moments add up over parts as they do over units, and the noise that this
  * brings into an interval is below that of 10^5 resamples. */
-#define JACKKNIFE_PARTS 256
+#define JACKKNIFE_PARTS SHELF_UNITS
+
+static inline uint64_t stream_of(const n4m_job *job, n4m_scheme scheme) {
+    return random_word(job->resampling->seed, scheme);
+}
 
 /* Fills every cell of the table with a replicate's scores. That is this share of the whole job. */
 n4m_outcome n4m_score_replicates(const n4m_table *table, n4m_scheme scheme, double share,

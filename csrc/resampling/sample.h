@@ -1,28 +1,35 @@
-/* A copy of the rows that count in one cell, and the units that they fall into. */
+/* The rows that count in one cell, and the units that they fall into. */
 #ifndef N4M_SAMPLE_H
 #define N4M_SAMPLE_H
 
 #include "../sums/groups.h"
-#include "job.h"
+#include "labels.h"
 
 /* For a comparison it has a second side: the same rows with the baseline's predictions. Unit u of
- * that side is unit n_units + u. Units are numbered by their first rows. */
+ * that side is unit n_units + u, and row i is row n_rows + i. */
 typedef struct {
-    uint32_t n_rows, n_units; /* of one side */
+    const n4m_source *source;
+    int64_t column[2];
     int sides;
-    double *values;
-    n4m_stats_input_t input; /* a view of the values */
-    n4m_source source;       /* of that input, so a sample must not move */
-    n4m_groups units;
-    double effective_units; /* Kish's count: fewer than n_units if they weigh unequally */
-    double with_ratio[2];   /* the same of the rows with y, p > 0, on each side */
-    bool errors_alike[2];   /* whether all rows of a side miss by the same amount */
+    uint32_t n_rows, n_units; /* of one side */
+    double *y, *p, *w;        /* copies, with each row's point prediction; w may be NULL */
+    uint32_t *unit;           /* of each row */
+    n4m_groups units;         /* the rows of each */
+    int64_t *origin;          /* the source's rows, unit after unit */
+    bool errors_alike[2];     /* whether all rows of a side miss by the same amount */
     bool sides_alike;
 } n4m_sample;
 
-/* From the band's rows in these columns, one for each side. Free it however this ends. */
-n4m_outcome n4m_sample_take(n4m_sample *sample, const n4m_job *job, const n4m_band *band,
-                            const int64_t *columns, int sides);
+/* From the band's rows in a column and in its baseline, which may be itself. Free it however this
+ * ends. */
+n4m_outcome n4m_sample_take(n4m_sample *sample, const n4m_band *band, const n4m_labels *labels,
+                            int64_t column, int64_t baseline);
 void n4m_sample_free(n4m_sample *sample);
+
+/* For a unit of the first side. */
+static inline n4m_rows input_rows_of(const n4m_sample *sample, int64_t unit) {
+    const n4m_rows rows = rows_of_group(&sample->units, unit);
+    return (n4m_rows){sample->origin, rows.first, rows.count};
+}
 
 #endif

@@ -4,8 +4,6 @@
 
 #include "../sums/allocate.h"
 
-#define CACHE_LINE 64
-
 /* The bits [low, high) are all that any unit has set in a sum. */
 typedef struct {
     int low, high;
@@ -21,15 +19,20 @@ typedef struct {
 } making;
 
 static n4m_outcome sum_unit(const making *m, int64_t unit) {
-    const n4m_source *source = &m->sample->source;
+    const n4m_sample *sample = m->sample;
     const n4m_plan *plan = m->sums->plan;
-    const n4m_rows rows = rows_of_group(&m->sample->units, unit);
+    const n4m_rows rows = input_rows_of(sample, unit % sample->n_units);
+    n4m_reading *reading = &m->workspace->reading;
     n4m_sums_clear(m->sums);
     m->sums->n = rows.count;
     for (int64_t i = 0; i < rows.count; i += BLOCK_ROWS) {
-        if (!n4m_read_block(&m->workspace->reading, source, block_at(rows, i), 0))
+        const n4m_rows block = block_at(rows, i);
+        if (!n4m_read_block(reading, sample->source, block,
+                            sample->column[unit / sample->n_units]) ||
+            reading->block.n != block.count)
             return FAULTY_INPUT;
-        n4m_sums_fill(m->sums, plan->kinds & ~plan->of_training, source->kernel, m->workspace);
+        n4m_sums_fill(m->sums, plan->kinds & ~plan->of_training, sample->source->kernel,
+                      m->workspace);
     }
     return goes_on(&m->workspace->watcher, (WORK_OF_A_ROW + rows.count) * plan->count) ? DONE
                                                                                        : CANCELLED;
@@ -92,11 +95,34 @@ static int64_t slice_of(n4m_dyadic x, int exponent, int bits) {
     return x.sign * (int64_t)(slice & ((UINT64_C(1) << bits) - 1));
 }
 
+typedef struct {
+    double sum, squares;
+} weighing;
+
+/* Of the unit at hand, in 2^-30 of the heaviest or so. */
+static void weigh(weighing *w, const making *m, n4m_kind_id kind) {
+    const n4m_total *total = total_of(m->sums, kind, 0);
+    const int i = (int)((total ? total : total_of(m->sums, SUM_W, 0)) - m->sums->total);
+    if (m->range[i].low > m->range[i].high) return;
+    const double weight = (double)slice_of(exact_sum(m, i), m->range[i].high - 30, 30);
+    w->sum += weight;
+    w->squares += weight * weight;
+}
+
+/* Rounded to 2^-16, so that equal units count as just their number. */
+static double kish_count(weighing w) {
+    return w.squares > 0 ? (double)(int64_t)(w.sum * w.sum / w.squares * 0x1p16 + 0.5) * 0x1p-16
+                         : 0;
+}
+
 static n4m_outcome fill_table(const making *m) {
     n4m_unit_sums *units = m->units;
     uint64_t *row = units->table;
+    weighing all[2] = {{0, 0}, {0, 0}}, with_ratio[2] = {{0, 0}, {0, 0}};
     for (int64_t unit = 0; unit < units->n_units; unit++, row += units->width) {
         STEP(sum_unit(m, unit));
+        weigh(&all[unit / m->sample->n_units], m, SUM_W);
+        weigh(&with_ratio[unit / m->sample->n_units], m, SUM_RATIO_W);
         row[0] = (uint64_t)m->sums->n;
         n4m_dyadic x = DYADIC_ZERO;
         for (int j = 1; j < units->n_slices; j++) {
@@ -106,10 +132,12 @@ static n4m_outcome fill_table(const making *m) {
         }
         for (int j = units->n_slices; j < units->width; j++) row[j] = 0;
     }
+    for (int side = 0; side < 2; side++) {
+        units->effective[side] = kish_count(all[side]);
+        units->with_ratio[side] = kish_count(with_ratio[side]);
+    }
     return DONE;
 }
-
-static int padded(int width) { return (width + ROW_STEP - 1) / ROW_STEP * ROW_STEP; }
 
 /* Counts are often the same in all units, and so are the zeros between large and tiny terms. */
 static void drop_constant_slices(n4m_unit_sums *units) {
@@ -122,7 +150,7 @@ static void drop_constant_slices(n4m_unit_sums *units) {
         units->slice[j].common = (int64_t)table[j];
         if (unit < units->n_units) units->slice[j].column = columns++;
     }
-    units->width = padded(columns);
+    units->width = padded_width(columns);
     for (int64_t unit = 0; unit < units->n_units; unit++)
         for (int j = 0; j < n_slices; j++)
             if (units->slice[j].column != CONSTANT_SLICE)
@@ -135,11 +163,10 @@ static n4m_outcome make(const making *m) {
     units->n_slices = cut_slices(m, NULL);
     if (!(units->slice = allocate_array(units->n_slices, sizeof *units->slice))) return NO_MEMORY;
     cut_slices(m, units->slice);
-    units->width = padded(units->n_slices);
+    units->width = padded_width(units->n_slices);
     units->storage = allocate_array(units->n_units * units->width + CACHE_LINE, sizeof(uint64_t));
     if (!units->storage) return NO_MEMORY;
-    units->table = (uint64_t *)units->storage +
-                   (CACHE_LINE - (uintptr_t)units->storage % CACHE_LINE) / sizeof(uint64_t);
+    units->table = aligned_table(units->storage);
     STEP(fill_table(m));
     drop_constant_slices(units);
     return DONE;
@@ -147,7 +174,7 @@ static n4m_outcome make(const making *m) {
 
 n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, const n4m_sample *sample,
                                const n4m_sums *fixed, n4m_sums *scratch, n4m_workspace *workspace) {
-    *units = (n4m_unit_sums){.loops = n4m_loops_for(sample->source.kernel),
+    *units = (n4m_unit_sums){.loops = n4m_loops_for(sample->source->kernel),
                              .fixed = fixed,
                              .n_units = (int64_t)sample->n_units * sample->sides};
     bit_range *range = allocate_array(fixed->plan->count, sizeof *range);
@@ -163,11 +190,10 @@ void n4m_unit_sums_free(n4m_unit_sums *units) {
     free(units->maxima);
 }
 
-void n4m_sum_units(n4m_sums *sums, const n4m_unit_sums *units, const uint32_t *listed,
-                   uint32_t count, uint64_t *totals) {
+void n4m_sum_units(n4m_sums *sums, const n4m_unit_sums *units, const uint64_t *totals,
+                   const uint32_t *listed, uint32_t count) {
     n4m_sums_clear(sums);
     n4m_sums_merge(sums, units->fixed);
-    units->loops->add_rows(totals, units->table, units->width, listed, count);
     for (const n4m_slice *slice = units->slice; slice < units->slice + units->n_slices; slice++) {
         const int64_t total = slice->column == CONSTANT_SLICE ? slice->common * count
                                                               : (int64_t)totals[slice->column];

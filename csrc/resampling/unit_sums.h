@@ -25,6 +25,10 @@ typedef struct {
     uint64_t *table; /* aligned, within the storage */
     void *storage;
     uint64_t *maxima; /* n_units keys for each KIND_MAXIMUM of the plan */
+
+    /* Kish's count of a side's units, which is fewer if they weigh unequally; and the same by the
+     * weight of their rows with y, p > 0, if the plan has that. */
+    double effective[2], with_ratio[2];
 } n4m_unit_sums;
 
 /* It borrows `fixed`, and works in `scratch`. Free it however this ends. */
@@ -32,9 +36,9 @@ n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, const n4m_sample *sample,
                                const n4m_sums *fixed, n4m_sums *scratch, n4m_workspace *workspace);
 void n4m_unit_sums_free(n4m_unit_sums *units);
 
-/* Sets `sums` to those of the listed units, at most as many as a side has. `totals` is room for a
- * row of the table. */
-void n4m_sum_units(n4m_sums *sums, const n4m_unit_sums *units, const uint32_t *listed,
-                   uint32_t count, uint64_t *totals);
+/* Sets `sums` to those of `count` units, at most as many as a side has, whose rows of the table add
+ * up to `totals`. Only maxima need the list of them. */
+void n4m_sum_units(n4m_sums *sums, const n4m_unit_sums *units, const uint64_t *totals,
+                   const uint32_t *listed, uint32_t count);
 
 #endif
