@@ -43,6 +43,7 @@ static const n4m_domain powers = {is_power, "from -20 to 0 or from 1 to 20", "1.
 #define ANY_SIGN N4M_STATS_ANY_SIGN
 #define OVER_ERROR N4M_STATS_OVER_ERROR
 #define CORRELATION (UNSWAPPABLE | N4M_STATS_CORRELATION)
+#define DISTANCE (UNSWAPPABLE | N4M_STATS_DISTANCE)
 #define SCALED (UNBOUNDED | N4M_STATS_RELATIVE)
 
 #define ROW(name, function, better, traits, sums, order, domain, formula, undefined)               \
@@ -119,10 +120,10 @@ const n4m_metric n4m_metrics[] = {
     METRIC(msle, LOWER, BOUNDED | LOSS, LOGS, "mean of (ln(1 + p) - ln(1 + y))^2",
            "any y or p <= -1"),
     METRIC(rmsle, LOWER, BOUNDED, LOGS, "sqrt(msle)", "any y or p <= -1"),
-    METRIC(kge, HIGHER, BOUNDED | UNSWAPPABLE, LINE,
+    METRIC(kge, HIGHER, BOUNDED | DISTANCE, LINE,
            "1 - distance of (pearson_r, sd(p) / sd(y), mean of p / mean of y) from (1, 1, 1)",
            "var(y), var(p) or mean of y = 0"),
-    METRIC(kge_2012, HIGHER, BOUNDED | UNSWAPPABLE, LINE, "kge with each sd divided by its mean",
+    METRIC(kge_2012, HIGHER, BOUNDED | DISTANCE, LINE, "kge with each sd divided by its mean",
            "a variance or a mean of y or p = 0"),
     ROW("spearman_r", spearman_r, HIGHER, CORRELATION,
         NEED(RANK_YY) | NEED(RANK_PP) | NEED(RANK_YP), ORDER_SUMS, NULL,

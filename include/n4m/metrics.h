@@ -40,6 +40,7 @@ typedef enum n4m_stats_trait {
     N4M_STATS_UNSWAPPABLE = 32768, /* it centres or ranks the predictions, or takes their median */
     N4M_STATS_UNBOUNDED = 65536,   /* one infinite error makes it infinite... */
     N4M_STATS_RELATIVE = 131072,   /* ...or NaN if the truth is infinite, as it divides by that */
+    N4M_STATS_DISTANCE = 67108864, /* from a point in space, so it bends sharply at its best */
 
     /* A metric of which less is better is at least 0, and one of which more is better is at most 1,
      * unless a trait says otherwise. */
