@@ -38,6 +38,7 @@ static n4m_statistic score_of(const cell *c, int metric) {
                        .n_parts = g->own.jackknifed.n_cells,
                        .jackknife_error = is_trusted ? g->pivots.errors[metric] : not_a_number(),
                        .effective_units = effective_units(c, metric, 0),
+                       .is_distance = has_trait(g, metric, N4M_STATS_DISTANCE),
                        .is_extreme = has_trait(g, metric, N4M_STATS_EXTREME)};
     n4m_set_range(&s, about_metric(g, metric));
     s.rows_alike = c->sample.errors_alike[0] && !s.is_share;

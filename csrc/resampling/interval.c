@@ -88,8 +88,8 @@ static void stretch_to_t(double *interval, const n4m_statistic *s, n4m_scatter t
                          uint64_t *keys, n4m_arena *arena) {
     const double down = critical_t(s, 1, level, keys, arena);
     const double up = s->is_difference ? down : critical_t(s, -1, level, keys, arena);
-    const double low = s->estimate - (down * t.error + t.slack_below);
-    const double high = s->estimate + (up * t.error + t.slack_above);
+    const double low = s->estimate - (down * t.error + t.slack);
+    const double high = s->estimate + (up * t.error + t.slack);
     stretch_to(interval, low < s->least && t.least >= s->least ? s->least : low,
                high > s->most && t.most <= s->most ? s->most : high);
 }

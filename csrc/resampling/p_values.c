@@ -10,7 +10,7 @@ double n4m_p_value_of_count(int64_t as_large, int64_t n_resamples, double effect
 
 double n4m_interval_p_value(const n4m_statistic *s, const n4m_scatter *scatter) {
     if (is_nan(s->estimate)) return not_a_number();
-    const double evidence = n4m_evidence(s, scatter, s->estimate > 0 ? 1 : -1);
+    const double evidence = n4m_evidence(s, scatter);
     int64_t as_large = 0;
     for (int64_t i = 0; i < s->n_resamples; i++) as_large += magnitude(s->pivots[i]) >= evidence;
     return n4m_p_value_of_count(as_large, s->n_resamples, s->effective_units);

@@ -62,7 +62,7 @@ static double weigh_evidence(const contest *c) {
         s.resampled = c->excess;
         if (!is_nan(s.jackknife_error)) s.jackknife_error = c->pivots.errors[j];
         const n4m_scatter scatter = n4m_scatter_of(&s, c->keys, c->band);
-        c->evidence[j] = n4m_evidence(&s, &scatter, 1);
+        c->evidence[j] = n4m_evidence(&s, &scatter);
         if (c->evidence[j] > strongest) strongest = c->evidence[j];
     }
     return strongest;

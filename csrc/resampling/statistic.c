@@ -25,7 +25,7 @@ static double standard_deviation(const uint64_t *keys, int64_t n, const n4m_kern
 }
 
 static n4m_scatter collect_keys(uint64_t *keys, const n4m_statistic *s) {
-    n4m_scatter t = {0, 0, 0, infinity(), -infinity(), not_a_number(), not_a_number(), 0, 0};
+    n4m_scatter t = {0, 0, 0, infinity(), -infinity(), not_a_number(), not_a_number(), 0};
     for (int64_t i = 0; i < s->n_resamples; i++) {
         const double x = s->resampled[i] + 0.0;
         if (is_nan(x)) continue;
@@ -38,14 +38,12 @@ static n4m_scatter collect_keys(uint64_t *keys, const n4m_statistic *s) {
     return t;
 }
 
-/* The pivots take a score to be straight. Where it bends, as a distance does near 0, the middle
- * resample lies to one side of it, and the truth further to the other: twice as far is enough for a
- * distance in two or three dimensions. */
-static void find_slack(n4m_scatter *t, double estimate, uint64_t *keys) {
-    if (2 * t->above > t->n)
-        t->slack_below = 2 * (value_of(n4m_select_rank(keys, t->n, (t->n - 1) / 2)) - estimate);
-    if (2 * t->below > t->n)
-        t->slack_above = 2 * (estimate - value_of(n4m_select_rank(keys, t->n, t->n / 2)));
+/* The pivots take a score to be straight, but a distance bends near 0. How much shows in how far
+ * the middle resample lies from the score. Twice that is enough in two or three dimensions. */
+static double slack_of(n4m_scatter t, double estimate, uint64_t *keys) {
+    if (2 * t.above <= t.n && 2 * t.below <= t.n) return 0;
+    const int64_t middle = t.above > t.below ? (t.n - 1) / 2 : t.n / 2;
+    return 2 * magnitude(value_of(n4m_select_rank(keys, t.n, middle)) - estimate);
 }
 
 n4m_scatter n4m_scatter_of(const n4m_statistic *s, uint64_t *keys, const n4m_band *band) {
@@ -59,12 +57,12 @@ n4m_scatter n4m_scatter_of(const n4m_statistic *s, uint64_t *keys, const n4m_ban
     t.error = s->jackknife_error > 0
                   ? s->jackknife_error
                   : t.deviation * square_root(&band->workspace->arena, m / (m - 1));
-    find_slack(&t, s->estimate, keys);
+    if (s->is_distance) t.slack = slack_of(t, s->estimate, keys);
     return t;
 }
 
-double n4m_evidence(const n4m_statistic *s, const n4m_scatter *t, double side) {
-    const double lead = side * s->estimate - (side > 0 ? t->slack_below : t->slack_above);
+double n4m_evidence(const n4m_statistic *s, const n4m_scatter *t) {
+    const double lead = magnitude(s->estimate) - t->slack;
     return lead > 0 && !is_nan(lead / t->error) ? lead / t->error * (lead / t->error) : 0;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     double effective_units;
     bool is_difference;
     bool is_extreme;
+    bool is_distance;
     bool is_share;
     bool rows_alike;    /* then resamples that are all alike are no accident of too few units */
     double least, most; /* that it can be */
@@ -23,17 +24,14 @@ typedef struct {
     double least, most;
     double deviation; /* their standard deviation, correctly rounded; NaN for fewer than two */
     double error;     /* the standard error that the pivots multiply */
-
-    /* How much further than that the truth may lie, below the estimate and above it. */
-    double slack_below, slack_above;
+    double slack;     /* how much further than that the truth may lie, on either side */
 } n4m_scatter;
 
 /* It leaves the keys of the resamples that have a score in `keys`. */
 n4m_scatter n4m_scatter_of(const n4m_statistic *statistic, uint64_t *keys, const n4m_band *band);
 
-/* t |t| for the claim that the truth is above 0, or with a `side` of -1 below it; 0 if nothing
- * speaks for that. */
-double n4m_evidence(const n4m_statistic *statistic, const n4m_scatter *scatter, double side);
+/* The square of t, for the claim that a difference is not 0. */
+double n4m_evidence(const n4m_statistic *difference, const n4m_scatter *scatter);
 
 /* All of m units fall on one side of their median with chance 2^(1 - m). If that is more than the
  * level allows, even their whole range is too narrow. */
