@@ -39,10 +39,10 @@ static double find_influences(int64_t *influence, const double *jackknifed, int6
 }
 
 /* A resample that misses the one row that matters has next to no spread, and its t would make the
- * interval absurdly wide. So its standard error counts as at least a quarter of the sample's. One
+ * interval absurdly wide. So its standard error counts as at least a third of the sample's. One
  * with none at all, as when every row drawn is a hit, takes the sample's. */
 static double signed_square(totals drawn, totals all, int64_t n) {
-    const int64_t least = all.spread / 16;
+    const int64_t least = all.spread / 9;
     const int64_t spread = drawn.spread == 0      ? all.spread
                            : drawn.spread < least ? least
                                                   : drawn.spread;

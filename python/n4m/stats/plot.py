@@ -37,11 +37,12 @@ from n4m._shared.input.arguments import check_labels, to_rows
 from n4m.stats._arrays.score import score
 from n4m.stats._results.scores import Scores
 from n4m.stats._uncertainty.figure import comparison
+from n4m.stats._uncertainty.ranking_figure import ranking
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["comparison", "predicted_vs_observed", "residual_qq", "residuals"]
+__all__ = ["comparison", "predicted_vs_observed", "ranking", "residual_qq", "residuals"]
 
 _RESIDUAL = "residual (predicted − observed)"
 _SCORES = "scores"  # by which a later call finds their text

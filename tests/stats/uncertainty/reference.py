@@ -11,14 +11,24 @@ from fractions import Fraction
 
 from scipy import stats
 
+from stats.uncertainty import studentizing
 from suite.definitions import Sample
 
 NAN, NORMAL = math.nan, statistics.NormalDist()
-FEW_UNITS, FEW_RESAMPLES, AT_BOUND = 1, 2, 3
+FEW_UNITS, FEW_RESAMPLES, AT_BOUND, ONE_ROW_DECIDES = 1, 2, 3, 4
 SHARES = {"within_2fold": 100, "within_fold": 100, "coverage": 1}
 OF_RATIOS = {"within_2fold", "within_fold", "afe", "gmfe"}
 UNSWAPPED = {"explained_variance", "sep", "rpd", "pearson_r", "ccc", "slope", "intercept"}
 UNSWAPPED |= {"kge", "kge_2012", "spearman_r", "median_ae"}
+RANGES = {
+    (-math.inf, math.inf): "bias pbias slope intercept aic bic aicc",
+    (-math.inf, 1): "r2 nse q2 r2_adjusted explained_variance kge kge_2012 d2_pinball d2_deviance",
+    (-1, 1): "pearson_r spearman_r ccc",
+    (0, 1): "coverage",
+    (0, 2): "smape",
+    (0, 100): "within_2fold within_fold",
+    (1, math.inf): "gmfe",
+}
 
 
 def word(seed, *places):
@@ -34,9 +44,41 @@ def below(count, bits):
     return bits % 2**32 * count >> 32
 
 
+def shares_of_shelves(seed, m):
+    stream = (word(seed, 2**63 + i) for i in itertools.count())
+
+    def binomial(n, chance):
+        hits = 0
+        while n and chance:
+            zeros = sum(
+                (next(stream) >> max(64 - left, 0)).bit_count() for left in range(n, 0, -64)
+            )
+            bit, chance = divmod(2 * chance, 1)
+            hits, n = (hits + zeros, n - zeros) if bit else (hits, zeros)
+        return hits
+
+    counts, half = {0: m}, 2**30
+    while (half := half // 2) >= 256:
+        for first, count in sorted(counts.items()):
+            if first + half < m:
+                counts[first] = binomial(count, Fraction(half, min(2 * half, m - first)))
+                counts[first + half] = count - counts[first]
+    return sorted(counts.items())
+
+
 def resample(seed, number, m):
-    words = [word(seed, 0, number, i) for i in range((m + 1) // 2)]
-    return [below(m, x >> shift) for shift in (0, 32) for x in words][:m]
+    seed, drawn = word(seed, 0, number), []
+    for first, count in shares_of_shelves(seed, m):
+        size = min(m - first, 256)
+        words = [
+            word(seed, first * 2**24 + i) for i in range(-(-count // (8 if size == 256 else 2)))
+        ]
+        if size == 256:
+            places = [byte for x in words for byte in x.to_bytes(8, "little")]
+        else:
+            places = [below(size, x >> shift) for shift in (0, 32) for x in words]
+        drawn += [first + place for place in places[:count]]
+    return drawn
 
 
 def jackknife(seed, m):
@@ -63,12 +105,13 @@ def units_of(case, group, columns):
     rows = [
         i for i in range(len(case["y_true"])) if "groups" not in case or case["groups"][i] == group
     ]
-    units = {}
+    units, times = {}, sorted({case["times"][i] for i in rows}) if "times" in case else None
     for place, i in enumerate(rows):
         if all(x[i] is not None for x in needed) and ("weights" not in case or case["weights"][i]):
-            label = case["clusters"][i] if "clusters" in case else place // case.get("block", 1)
+            step = times.index(case["times"][i]) if times else place
+            label = case["clusters"][i] if "clusters" in case else step // case.get("block", 1)
             units.setdefault(label, []).append(i)
-    return list(units.values())
+    return [units[label] for label in (sorted(units) if times else units)]
 
 
 def places(estimate, values, left_out, level, m):
@@ -93,7 +136,20 @@ def is_enough(m, level):
     return m >= 2 and 2 ** (1 - m) <= 1 - level
 
 
-def interval(estimate, resampled, left_out, level, m, rows_alike, bounds, extreme):
+def range_of(name):
+    stem = name.partition("(")[0]
+    for bounds, stems in RANGES.items():
+        if stem in stems.split():
+            return bounds
+    return 0, math.inf
+
+
+def interval(name, estimate, resampled, left_out, drawn, level, m, rows_alike):
+    """With the p-value that a difference has by it."""
+    name, is_difference = name.removesuffix("_diff"), name.endswith("_diff")
+    least, most = range_of(name)
+    bounds = (least - most, most - least) if is_difference else (least, most)
+    extreme = name == "max_error"
     values = sorted(x for x in resampled if not math.isnan(x))
     n = len(values)
     found = {"low": NAN, "high": NAN, "se": NAN, "undefined": len(resampled) - n, "note": 0}
@@ -103,32 +159,31 @@ def interval(estimate, resampled, left_out, level, m, rows_alike, bounds, extrem
         is_finite = all(map(math.isfinite, values))
         found["se"] = statistics.stdev(values) if is_finite else math.inf
         found["se"] = 0.0 if values[0] == values[-1] else found["se"]
+    t = studentizing.Pivots(name, estimate, values, found["se"], left_out, drawn, m)
+    found["p"] = t.p_value()
     all_alike = n > 1 and set(values) == {estimate}
     if all_alike and rows_alike and m > 2:
         return found | {"low": estimate, "high": estimate}
+    if extreme and is_difference:
+        return found | {"note": ONE_ROW_DECIDES}
     if not is_enough(m, level):
         return found | {"note": FEW_UNITS}
     if (n + 1) * (1 - level) < 2:
         return found | {"note": FEW_RESAMPLES}
-    if all_alike and bounds[1]:
+    if all_alike and name.partition("(")[0] in SHARES:
         reach = bounds[1] * math.ceil(stats.beta.ppf((1 + level) / 2, 1, m) * 2**32) / 2**32
         low, high = max(estimate - reach, bounds[0]), min(estimate + reach, bounds[1])
         return found | {"low": low, "high": high}
-    lower, upper = (min(max(x, 1), n) for x in places(estimate, values, left_out, level, m))
-    found |= {"low": min(values[lower - 1], estimate), "high": max(values[-upper], estimate)}
+    ends = [estimate]
+    if not is_difference or math.isinf(estimate):
+        lower, upper = (min(max(x, 1), n) for x in places(estimate, values, left_out, level, m))
+        ends += [min(values[lower - 1], estimate), max(values[-upper], estimate)]
+    if not extreme:
+        low, high = t.ends(level, is_difference)
+        low = bounds[0] if low < bounds[0] <= values[0] else low
+        ends += [x for x in (low, bounds[1] if high > bounds[1] >= values[-1] else high) if x == x]
+    found |= {"low": min(ends), "high": max(ends)}
     return found | {"note": 0 if values[0] < estimate < values[-1] and not extreme else AT_BOUND}
-
-
-def p_of_interval(estimate, resampled, left_out, m):
-    values = [x for x in resampled if not math.isnan(x)]
-    beyond = sum(x <= 0 if estimate > 0 else x >= 0 for x in values)
-    for p in (k / (len(values) + 1) for k in range(1, len(values) + 1) if estimate):
-        if (
-            is_enough(m, 1 - p)
-            and places(estimate, values, left_out, 1 - p, m)[estimate < 0] > beyond
-        ):
-            return p
-    return 1
 
 
 def cell(case, group, column, scorer):
@@ -137,6 +192,8 @@ def cell(case, group, column, scorer):
     m, y = len(units), case["y_true"]
     rows = [i for unit in units for i in unit]
     lists = [range(m), *(resample(seed, i, m) for i in range(count)), *jackknife(seed, m)]
+
+    parts = [resample(seed, i, min(m, 256)) for i in range(count)], m
 
     def scores(listed, columns):
         return scorer(case, [(i, j) for u, j in zip(listed, columns) for i in units[u]])  # noqa: B905
@@ -150,11 +207,13 @@ def cell(case, group, column, scorer):
             return Fraction(case["weights"][i] if "weights" in case else 1) if counts else 0
 
         sizes = [sum(map(weight, unit)) for unit in units]
-        return float(sum(sizes) ** 2 / sum(size**2 for size in sizes)) if any(sizes) else 0
+        kish = sum(sizes) ** 2 / sum(size**2 for size in sizes) if any(sizes) else 0
+        return round(kish * 2**16) / 2**16
 
     def described(name, x, *traits):
-        traits = *traits, name.startswith("max_error")
-        found = interval(x[0], x[1 : count + 1], x[count + 1 :], case["confidence_level"], *traits)
+        found = interval(
+            name, x[0], x[1 : count + 1], x[count + 1 :], parts, case["confidence_level"], *traits
+        )
         return {name: x[0]} | {f"{name}_{end}": value for end, value in found.items()}
 
     every = {j: [scores(x, itertools.repeat(j)) for x in lists] for j in {column, base} - {None}}
@@ -169,21 +228,22 @@ def cell(case, group, column, scorer):
     for name in every[column][0]:
         whole, own = SHARES.get(name.partition("(")[0], 0), [x[name] for x in every[column]]
         rows_alike = alike(column) and not whole
-        fields |= described(name, own, effective(name, column), rows_alike, (0, whole))
+        fields |= described(name, own, effective(name, column), rows_alike)
+        fields.pop(f"{name}_p", None)
         if base is None:
             continue
         x = [a - b[name] for a, b in zip(own, every[base], strict=True)]
         same = all(case["y_pred"][column][i] == case["y_pred"][base][i] for i in rows)
         fewer = min(effective(name, column), effective(name, base))
         rows_alike = same or (rows_alike and alike(base))
-        fields |= described(f"{name}_diff", x, fewer, rows_alike, (-whole, whole))
+        fields |= described(f"{name}_diff", x, fewer, rows_alike)
+        of_interval = fields.pop(f"{name}_diff_p", NAN)
         p, added = NAN, 2**m > count
         if swapped and not math.isnan(x[0]):
             larger = sum(not abs(a[name] - b[name]) < abs(x[0]) for a, b in swapped)
             p = (larger + added) / (len(swapped) + added)
             if name in UNSWAPPED:
-                inverted = p_of_interval(x[0], x[1 : count + 1], x[count + 1 :], fewer)
-                p = inverted if added else max(p, inverted)
+                p = of_interval
         fields[f"{name}_p"] = p
     return fields
 

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from n4m._shared.binding import (
     METRICS,
@@ -55,6 +56,7 @@ def in_core(case, threads=1):
         lambda _: None,
         groups=Groups(codes["groups"], max(case["groups"]) + 1) if "groups" in case else None,
         clusters=codes.get("clusters"),
+        times=case.get("times"),
         threads=threads,
     )
 
@@ -150,6 +152,31 @@ def test_clusters_longer_than_a_block_of_the_reader():
 
 def test_the_jackknife_of_many_units_leaves_out_parts():
     assert_as_reference(ordinary(300, metrics="rmse,median_ae", n_resamples=199))
+
+
+@pytest.mark.parametrize("n", [256, 512, 1100])
+def test_draws_are_shared_out_among_shelves(n):
+    assert_as_reference(ordinary(n, 2, metrics="mae,max_error", n_resamples=9, baseline=0))
+
+
+def test_every_unit_of_a_large_sample_is_drawn_as_often_as_chance_has_it():
+    counts = np.array(
+        [np.bincount(reference.resample(0, i, 700), minlength=700) for i in range(400)]
+    )
+    assert stats.chisquare(counts.sum(axis=0)).pvalue > 0.01
+    for first, last in ((0, 256), (256, 512), (512, 700), (100, 600)):
+        share = (last - first) / 700
+        assert counts[:, first:last].sum(axis=1).var() == pytest.approx(
+            700 * share * (1 - share), rel=0.2
+        )
+
+
+@pytest.mark.parametrize(
+    "units", [{"block": 1}, {"block": 2}, {"clusters": [3, -8, 5, 0, 9, 1] * 5}]
+)
+def test_times_number_the_units(units):
+    times = np.arange(30) * 7 % 13 - 4.5
+    assert_as_reference(ordinary(30, 2, metrics="r2,median_ae", baseline=1, times=times, **units))
 
 
 def test_more_columns_than_a_band():

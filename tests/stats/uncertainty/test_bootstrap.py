@@ -4,6 +4,7 @@ import _thread
 import math
 import pickle
 import threading
+import warnings
 
 import dask.array as da
 import numpy as np
@@ -32,24 +33,45 @@ def rmse(y, p, axis):
 
 
 @pytest.mark.parametrize("n", [25, 400])
-def test_intervals_are_scipys_bca_at_the_widened_level(n):
-    y, a, b = np.random.default_rng(n).standard_t(6, (3, n)) * [[3], [1], [1.2]]
-    a, b = y + a, y + b
+def test_an_interval_holds_scipys_bca_at_the_widened_level(n):
+    y, errors = np.random.default_rng(n).standard_t(6, (2, n)) * [[3], [1]]
     z = stats.t.ppf(0.975, n - 1) * math.sqrt(n / (n - 1))
-
-    def statistics(y, a, b, axis):
-        error = rmse(y, a, axis)
-        return np.stack([error, 1 - error**2 / y.var(axis), error - rmse(y, b, axis)])
-
-    level = 2 * stats.norm.cdf(z) - 1
     theirs = stats.bootstrap(
-        (y, a, b), statistics, paired=True, confidence_level=level, n_resamples=19999, batch=500,
+        (y, y + errors), rmse, paired=True, confidence_level=2 * stats.norm.cdf(z) - 1, batch=500,
         random_state=1,
     )  # fmt: skip
-    intervals = bootstrap(y, a, n_resamples=19999)
-    ours = np.array([intervals.rmse[1:3], intervals.r2[1:3], compare(y, a, b)[1:3]])
-    assert (abs(ours.T - theirs.confidence_interval) < 0.15 * theirs.standard_error).all()
-    assert intervals.rmse.standard_error == pytest.approx(theirs.standard_error[0], rel=0.03)
+    ours, (low, high) = bootstrap(y, y + errors).rmse, theirs.confidence_interval
+    assert ours.low == pytest.approx(low, abs=0.15 * theirs.standard_error)
+    assert ours.high > high - 0.15 * theirs.standard_error
+    assert ours.standard_error == pytest.approx(theirs.standard_error, rel=0.03)
+
+
+def test_a_difference_of_means_of_normal_errors_has_students_interval():
+    theirs = stats.ttest_rel(A, B).confidence_interval()
+    assert compare(Y, A, B, metric="bias")[1:3] == pytest.approx(theirs, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("metric", "end", "bound"),
+    [
+        ("pearson_r", "low", -1),
+        ("smape", "high", 2),
+        ("within_2fold", "high", 100),
+        ("r2", "high", 1),
+    ],
+)
+def test_an_interval_stays_within_the_range_of_its_metric(metric, end, bound):
+    ends = []
+    for seed in range(30):
+        y, p = np.random.default_rng(seed).lognormal(0, 1, (2, 7))
+        p = {
+            "smape": p * [-1, -1, -1, -1, 1, 1, 1],
+            "within_2fold": y * p**0.5,
+            "r2": y + p**3 / 9,
+        }.get(metric, p)
+        with warnings.catch_warnings(action="ignore"):
+            ends.append(getattr(bootstrap(y, p, metrics=metric, **FEW)[metric], end))
+    assert (min if end == "low" else max)(ends) == bound
 
 
 def test_all_swaps_are_scipys_exact_permutation_test():
@@ -61,9 +83,10 @@ def test_all_swaps_are_scipys_exact_permutation_test():
 
 
 def test_coverage_and_false_alarms_at_300_normal_rows():
-    found = simulation.percentages(simulation.Setting("normal", 300, 300), trials=1000)
-    assert min(found[name] for name in ("RMSE", "MAE", "R²", "difference")) >= 93
-    assert 2 <= found["swap test"] <= 6.5
+    setting = simulation.Setting("normal", 300)
+    for scores, differences, alarms in simulation.rates(setting, calls=["rmse,mae,r2"]).values():
+        assert min(scores, differences) >= 93
+        assert 2 <= alarms <= 6.5
 
 
 def test_every_resample_alike():
@@ -127,8 +150,9 @@ def test_a_score_at_its_bound():
     with pytest.warns(IntervalWarning, match="interval of max_error may be too narrow"):
         largest = bootstrap(Y, A, metrics="max_error", **FEW).max_error
     assert largest.low < largest.estimate == largest.high
-    with pytest.warns(IntervalWarning, match="interval of max_error_diff may be too narrow"):
-        compare(Y, A, Y + (A - Y)[::-1] * 1.1, metric="max_error", **FEW)
+    with pytest.warns(IntervalWarning, match="max_error_diff is NaN: each score is that of one"):
+        test = compare(Y, A, Y + (A - Y)[::-1] * 1.1, metric="max_error", **FEW)
+    assert np.isnan(test).tolist() == [False, True, True, False]
 
 
 def test_a_share_of_all_rows_has_the_exact_binomial_interval():

@@ -87,13 +87,19 @@ def bootstrap_rows(
 ) -> Fields:
     """The fields that n4m/uncertainty.h lists. What `progress` raises ends the call."""
     asked = ffi.new("n4m_stats_resampling_t *", DEFAULT_RESAMPLING)
-    asked.confidence_level, asked.n_resamples, asked.seed, asked.block, baselines, ranks = resampling
+    asked.confidence_level, asked.n_resamples, asked.seed, asked.block, baselines, ranks = (
+        resampling
+    )
     kept = address_of(clusters), ffi.new_handle(progress), ffi.new("int64_t[]", baselines)
     asked.clusters, asked.progress_state, asked.progress = *kept[:2], lib.report_progress
     if times is not None:
         asked.times = kept_times = ffi.from_buffer("double[]", np.ascontiguousarray(times, float))
         if len(kept_times) != rows.n_rows:
-            raise N4mError(f"time has {len(kept_times)} values for {rows.n_rows} rows", SHAPE_MISMATCH, argument="time")
+            raise N4mError(
+                f"time has {len(kept_times)} values for {rows.n_rows} rows",
+                SHAPE_MISMATCH,
+                argument="time",
+            )
     function = lib.n4m_stats_rank if ranks else lib.n4m_stats_bootstrap
     if baselines and rows.targets:
         asked.baselines = kept[2]

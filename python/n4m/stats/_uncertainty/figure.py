@@ -1,26 +1,46 @@
-"""The comparison plot, which `n4m.stats.plot` exports."""
+"""The comparison plot, which `n4m.stats.plot` exports, and the parts that a ranking shares."""
 
 import itertools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from n4m._shared.binding import N4mError, describe
+from n4m._shared.binding import DEFAULT_RESAMPLING, N4mError, describe
 from n4m._shared.drawing import AS_TEXT, GUIDE, Values, import_matplotlib, metric_label, shown
+from n4m.stats._uncertainty.text import p_note, p_texts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_ROWS = 100
 _GAP = 0.6  # between groups, in rows
-_MODEL, _BASELINE = "C0", "0.45"
-_ENDS = ("", "_low", "_high")
+MODEL, MUTED = "C0", "0.45"
+
+
+class Layout(NamedTuple):
+    """Of a table's rows: the group and the prediction of each, and its height in the plot."""
+
+    keys: list[tuple[Any, ...]]
+    labels: list[str]
+    places: Values
+
+    @classmethod
+    def of(cls, frame: Any) -> "Layout":
+        keys = list(frame[:, : frame.columns.index("prediction") + 1].iter_rows())
+        groups = [repr(key[:-1]) for key in keys]
+        is_new = [False, *(a != b for a, b in itertools.pairwise(groups))]
+        places = np.arange(len(keys)) + _GAP * np.cumsum(is_new) * (not all(is_new[1:]))
+        return cls(keys, [_label(frame.columns, key) for key in keys], places)
 
 
 def comparison(
-    table: Any, axes: "Sequence[Axes] | None" = None, *, metric: str | None = None
+    table: Any,
+    axes: "Sequence[Axes] | None" = None,
+    *,
+    metric: str | None = None,
+    n_resamples: int = DEFAULT_RESAMPLING.n_resamples,
 ) -> "list[Axes]":
     """Draws each score of a table with its interval, and returns a list of the axes.
 
@@ -29,6 +49,7 @@ def comparison(
             difference from that, with its p-value.
         axes: One for each panel, or else they are those of a new figure.
         metric: The one to draw; by default the first.
+        n_resamples: That of the table, which tells how small a p-value can be.
 
     >>> from n4m.stats import read_table, score_frame
     >>> oof = read_table("examples/tecator_oof.csv")
@@ -36,43 +57,46 @@ def comparison(
     >>> [ax.get_xlabel() for ax in comparison(table)]
     ['RMSE', 'RMSE minus that of fat_ref']
     """
-    frame = nw.from_native(table).lazy().collect()
+    frame = frame_of(table)
     name = _metric_in(frame.columns, metric)
-    if not 0 < len(frame) <= _MOST_ROWS:
-        raise N4mError(f"the table has {len(frame)} rows; a plot shows from 1 to {_MOST_ROWS}")
-
-    def column(end: str) -> Values:
-        return np.asarray(frame.get_column(name + end).to_numpy(), np.float64)
-
-    keys = list(frame[:, : frame.columns.index("prediction") + 1].iter_rows())
-    labels = [_label(frame.columns, key) for key in keys]
-    groups = [repr(key[:-1]) for key in keys]
-    is_new = [False, *(a != b for a, b in itertools.pairwise(groups))]
-    places = np.arange(len(keys)) + _GAP * np.cumsum(is_new) * (not all(is_new[1:]))
+    keys, _, places = rows = Layout.of(frame)
     compares = f"{name}_diff" in frame.columns
-    panels = _panels(axes, 1 + compares, places, labels)
+    panels = panels_for(axes, 1 + compares, rows)
 
     is_baseline = np.zeros(len(keys), bool)
     if compares:
-        p_values = column("_p")
-        is_baseline = np.isnan(p_values) & (column("_diff") == 0)
+        differences = interval_in(frame, f"{name}_diff")
+        p_values = p_texts(frame, f"{name}_p", n_resamples)
+        is_baseline = (np.array(p_values) == "NaN") & (differences[0] == 0)
         names = {shown(key[-1]) for key, is_it in zip(keys, is_baseline, strict=True) if is_it}
         baseline = names.pop() if len(names) == 1 else "the baseline"
-        _draw_intervals(
-            panels[1], places, [column(f"_diff{x}") for x in _ENDS], ~is_baseline, _MODEL
-        )
+        draw_intervals(panels[1], places, differences, ~is_baseline, MODEL)
         panels[1].axvline(0, **GUIDE)
         panels[1].set_xlabel(f"{metric_label(name)} minus that of {baseline}", **AS_TEXT)
-        notes = np.where(is_baseline, "baseline", [f"p = {p:.2g}" for p in p_values])
-        for place, note in zip(places, notes, strict=True):
-            panels[1].text(
-                1.03, place, note, transform=panels[1].get_yaxis_transform(), va="center"
-            )
+        notes = np.where(is_baseline, "baseline", list(map(p_note, p_values)))
+        write_beside(panels[1], places, notes.tolist())
         panels[1].tick_params(labelleft=False)
-    for rows, colour in ((~is_baseline, _MODEL), (is_baseline, _BASELINE)):
-        _draw_intervals(panels[0], places, [column(end) for end in _ENDS], rows, colour)
+    for some, colour in ((~is_baseline, MODEL), (is_baseline, MUTED)):
+        draw_intervals(panels[0], places, interval_in(frame, name), some, colour)
     panels[0].set_xlabel(metric_label(name), **AS_TEXT)
     return panels
+
+
+def frame_of(table: Any) -> Any:
+    frame = nw.from_native(table).lazy().collect()
+    if not 0 < len(frame) <= _MOST_ROWS:
+        raise N4mError(f"the table has {len(frame)} rows; a plot shows from 1 to {_MOST_ROWS}")
+    return frame
+
+
+def interval_in(frame: Any, name: str) -> list[Values]:
+    columns = (frame.get_column(name + end) for end in ("", "_low", "_high"))
+    return [np.asarray(column.to_numpy(), np.float64) for column in columns]
+
+
+def write_beside(ax: "Axes", places: Values, notes: Sequence[str]) -> None:
+    for place, note in zip(places, notes, strict=True):
+        ax.text(1.03, place, note, transform=ax.get_yaxis_transform(), va="center")
 
 
 def _label(columns: Sequence[str], key: Sequence[Any]) -> str:
@@ -92,9 +116,10 @@ def _metric_in(columns: Sequence[str], metric: str | None) -> str:
     return name
 
 
-def _panels(axes: Any, count: int, places: Values, labels: Sequence[str]) -> "list[Axes]":
+def panels_for(axes: Any, count: int, rows: Layout, width: float = 3) -> "list[Axes]":
+    _, labels, places = rows
     if axes is None:
-        size = 3 * count + 1 + 0.07 * max(map(len, labels)), 1.1 + 0.32 * (places[-1] + 1)
+        size = width * count + 1 + 0.07 * max(map(len, labels)), 1.1 + 0.32 * (places[-1] + 1)
         axes = import_matplotlib("pyplot").subplots(1, count, figsize=size, layout="constrained")[1]
     panels = list(np.ravel(axes))
     if len(panels) != count:
@@ -108,7 +133,7 @@ def _panels(axes: Any, count: int, places: Values, labels: Sequence[str]) -> "li
     return panels
 
 
-def _draw_intervals(
+def draw_intervals(
     ax: "Axes", places: Values, numbers: Sequence[Values], rows: Values, colour: str
 ) -> None:
     """A row that lacks an end says so, since a lone point would look certain."""

@@ -21,7 +21,7 @@ from n4m.stats._arrays import grids
 from n4m.stats._engine.reducer import Job, Reducer
 from n4m.stats._results.scores import scores_of
 from n4m.stats._uncertainty import telling
-from n4m.stats._uncertainty.results import Comparison, Intervals
+from n4m.stats._uncertainty.results import Comparison, Intervals, ResampledP
 
 
 def bootstrap(
@@ -46,7 +46,7 @@ def bootstrap(
 ) -> Intervals:
     """Gives each score a confidence interval, from resamples of the rows.
 
-    The interval is BCa, widened for few rows. It says how the score would vary with other rows,
+    The interval joins BCa and bootstrap-t. It says how the score would vary with other rows,
     for a model that stays as it was fitted. The arguments not listed here are those of `score`.
 
     Args:
@@ -126,7 +126,8 @@ def compare(
     telling.warn_of_notes(fields, [difference])
     telling.warn_of_undefined(fields, [difference])
     found = fields.of(difference)
-    return Comparison(*(found[role].item() for role in ("estimate", "low", "high", "p")))
+    estimate, low, high, p = (found[role].item() for role in ("estimate", "low", "high", "p"))
+    return Comparison(estimate, low, high, ResampledP.of(p, resampling.n_resamples))
 
 
 def lined_up_pair(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:

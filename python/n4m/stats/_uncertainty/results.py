@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from n4m._shared.binding import is_count
+from n4m._shared.binding.resampling import interval_text, p_text
 from n4m.stats._results.scores import Scores
-from n4m.stats._uncertainty.text import interval_text
+from n4m.stats._uncertainty.text import p_note
 
 _MOST_SHOWN = 8
 
@@ -32,6 +33,18 @@ class Interval(NamedTuple):
         return "  ".join([*map(interval_text, estimates, lows, highs), *more])
 
 
+class ResampledP(float):
+    """A p-value that remembers how many resamples it came from, to know if it is at its floor."""
+
+    n_resamples = 0
+
+    @classmethod
+    def of(cls, p: float, n_resamples: int) -> "ResampledP":
+        made = cls(p)
+        made.n_resamples = n_resamples
+        return made
+
+
 class Comparison(NamedTuple):
     """One prediction's score minus another's, with its interval and its two-sided p-value.
 
@@ -45,7 +58,8 @@ class Comparison(NamedTuple):
     p_value: float
 
     def __str__(self) -> str:
-        return f"{interval_text(*self[:3])}, p = {self.p_value:.2g}"
+        p = p_text(self.p_value, getattr(self.p_value, "n_resamples", 0))
+        return f"{interval_text(*self[:3])}, {p_note(p)}"
 
 
 class Significance(NamedTuple):
@@ -58,7 +72,8 @@ class Significance(NamedTuple):
 class Intervals(Scores):
     """`Scores` that have an `Interval` for each metric.
 
-    `n_units` counts the rows, clusters or blocks that each resample draws.
+    `n_units` counts the rows, clusters or blocks that each resample draws. Rows that are drawn
+    by their times also have `block`, the length of a run.
 
     >>> from n4m.stats import bootstrap
     >>> bootstrap(range(40), [x % 7 for x in range(40)], block=5).n_units
@@ -78,6 +93,9 @@ class Intervals(Scores):
         super().__init__(intervals | {name: flat[name] for name in filter(is_count, flat._places)})
         self._flat = flat
 
+    def __missing__(self, name: str) -> Any:
+        return self._flat[name] if name == "block" else super().__missing__(name)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Intervals, (self._flat,)
 
@@ -93,7 +111,8 @@ class Intervals(Scores):
 
     def __repr__(self) -> str:
         lines = {name: str(interval) for name, interval in self.items()}
-        for name in ("n", "n_omitted", "n_units"):
-            lines[name] = np.array2string(np.asarray(self._flat[name]), threshold=_MOST_SHOWN)
+        for name in ("n", "n_omitted", "n_units", "block"):
+            if name in self._flat:
+                lines[name] = np.array2string(np.asarray(self._flat[name]), threshold=_MOST_SHOWN)
         width = max(map(len, lines))
         return "\n".join(f"{name:{width}}  {line}" for name, line in lines.items())

@@ -1,31 +1,31 @@
-"""Intervals as they are printed."""
+"""Tables of intervals as they are printed."""
 
-import math
+from collections import Counter
 from typing import Any
 
-_NOT_FINITE = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
-_MOST_DIGITS = 17
+from n4m._shared.binding.resampling import DEFAULT_RESAMPLING, interval_text, p_text
 
 
-def _exponent(x: float) -> int:
-    """Of its first digit, once it is rounded to two."""
-    return int(f"{x:.1e}".partition("e")[2])
+def p_note(text: str) -> str:
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
-def interval_text(estimate: float, low: float, high: float) -> str:
-    """All three end at the second digit of half the interval's width: "2.67 [2.24, 3.37]"."""
-    numbers, reach = (estimate, low, high), high / 2 - low / 2
-    style = ".6g"
-    if 0 < reach < math.inf:
-        last, first = _exponent(reach) - 1, _exponent(max(abs(low), abs(high)))
-        style = f".{max(-last, 0)}f" if -5 < first < 9 else f".{min(first - last, _MOST_DIGITS)}e"
-    return "{} [{}, {}]".format(*(_NOT_FINITE.get(str(x), f"{x:z{style}}") for x in numbers))
+def p_texts(frame: Any, name: str, n_resamples: int) -> list[str]:
+    """Of a column of a Narwhals frame. Holm's correction spans the predictions of one group."""
+    p_values = frame.get_column(name).to_numpy().astype(float).tolist()
+    if name == "p" or "prediction" not in frame.columns:
+        return [p_text(p, n_resamples) for p in p_values]
+    keys = frame[:, : frame.columns.index("prediction") + 1].iter_rows()
+    groups = [repr(key[:-1]) for key in keys]
+    compared = Counter(group for group, p in zip(groups, p_values, strict=True) if p == p)
+    return [p_text(p, n_resamples, compared[x]) for x, p in zip(groups, p_values, strict=True)]
 
 
-def format_intervals(table: Any) -> Any:
+def format_intervals(table: Any, *, n_resamples: int = DEFAULT_RESAMPLING.n_resamples) -> Any:
     """Returns a table of `score_frame` with each score and its interval as one column of text.
 
-    Each is rounded to the second digit of half its width. Other columns stay as they are.
+    Each is rounded to the second digit of half its width. P-values become text with two digits,
+    or such as "< 0.0001" where `n_resamples` can show no smaller one. Other columns stay as they are.
 
     >>> import pandas as pd
     >>> format_intervals(pd.DataFrame({"rmse": [2.6687], "rmse_low": 2.2371, "rmse_high": 3.3749}))
@@ -35,11 +35,20 @@ def format_intervals(table: Any) -> Any:
     import narwhals.stable.v2 as nw
 
     frame = nw.from_native(table).lazy().collect()
-    for name in frame.columns:
+    names = frame.columns
+    p_values = {f"{x.removesuffix('_diff')}_p" for x in names if x.endswith("_diff")}
+    for name in names:
         parts = [name, f"{name}_low", f"{name}_high"]
         if set(parts) <= set(frame.columns):
             columns = (frame.get_column(part).to_numpy().tolist() for part in parts)
             texts = list(map(interval_text, *columns))
-            column = nw.new_series(name, texts, nw.String, backend=frame.implementation)
-            frame = frame.with_columns(column).drop(parts[1:])
+            frame = frame.drop(parts[1:])
+        elif name in p_values or (name == "p" and "could_be_best" in names):
+            if not frame.schema[name].is_numeric():
+                continue
+            texts = p_texts(frame, name, n_resamples)
+        else:
+            continue
+        column = nw.new_series(name, texts, nw.String, backend=frame.implementation)
+        frame = frame.with_columns(column)
     return frame.to_native()
