@@ -56,20 +56,47 @@ INLINED void share_out(uint32_t *counts, uint32_t n_units, uint64_t seed) {
     }
 }
 
+/* Compilers find these two loops too short to put on vectors by themselves. */
+#ifdef __GNUC__
+typedef uint32_t four_units __attribute__((vector_size(16)));
+typedef uint64_t step __attribute__((vector_size(8 * ROW_STEP)));
+
+INLINED void list_bytes(uint32_t *drawn, uint32_t first, uint64_t word) {
+    for (int half = 0; half < 2; half++, word >>= 32) {
+        const uint32_t x = (uint32_t)word;
+        const four_units units =
+            ((four_units){x, x, x, x} >> (four_units){0, 8, 16, 24} & 0xFF) + first;
+        memcpy(drawn + 4 * half, &units, sizeof units);
+    }
+}
+
+INLINED void add_step(step *sum, const uint64_t *numbers) {
+    step x;
+    memcpy(&x, numbers, sizeof x);
+    *sum += x;
+}
+#else
+typedef struct {
+    uint64_t number[ROW_STEP];
+} step;
+
+INLINED void list_bytes(uint32_t *drawn, uint32_t first, uint64_t word) {
+    for (int i = 0; i < 8; i++) drawn[i] = first + (uint32_t)(word >> 8 * i & 0xFF);
+}
+
+INLINED void add_step(step *sum, const uint64_t *numbers) {
+    for (int i = 0; i < ROW_STEP; i++) sum->number[i] += numbers[i];
+}
+#endif
+
 /* A word gives eight draws on a full shelf, and two on another. */
 INLINED void draw(uint32_t *restrict drawn, uint32_t count, uint32_t shelf, uint32_t n_units,
                   uint64_t seed) {
     const uint32_t first = shelf * SHELF_UNITS, size = n_units - first;
     uint64_t stream = STREAM_FROM(seed, (uint64_t)shelf << 32);
     if (size >= SHELF_UNITS) {
-        for (size_t i = 0; i < count; i += 8) {
-            const uint64_t word = scrambled(stream += RANDOM_STEP);
-            const uint32_t low = (uint32_t)word, high = (uint32_t)(word >> 32);
-            for (unsigned j = 0; j < 4; j++) {
-                drawn[i + j] = first + (low >> 8 * j & 0xFF);
-                drawn[i + 4 + j] = first + (high >> 8 * j & 0xFF);
-            }
-        }
+        for (size_t i = 0; i < count; i += 8)
+            list_bytes(drawn + i, first, scrambled(stream += RANDOM_STEP));
         return;
     }
     const size_t words = count / 2 + count % 2;
@@ -82,12 +109,24 @@ INLINED void draw(uint32_t *restrict drawn, uint32_t count, uint32_t shelf, uint
 
 INLINED void add_columns(uint64_t *total, const uint64_t *table, size_t width,
                          const uint32_t *listed, uint32_t count, int columns) {
-    uint64_t sum[WIDEST] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t *row = table + listed[i] * width;
-        for (int j = 0; j < columns; j++) sum[j] += row[j];
+    const int steps = columns / ROW_STEP;
+    step even[WIDEST / ROW_STEP], odd[WIDEST / ROW_STEP]; /* neither waits for the other */
+    for (int j = 0; j < steps; j++) {
+        memcpy(&even[j], total + j * ROW_STEP, sizeof *even);
+        memset(&odd[j], 0, sizeof *odd);
     }
-    for (int j = 0; j < columns; j++) total[j] += sum[j];
+    for (size_t i = 1; i < count; i += 2) {
+        const uint64_t *a = table + listed[i - 1] * width, *b = table + listed[i] * width;
+        for (int j = 0; j < steps; j++)
+            add_step(&even[j], a + j * ROW_STEP), add_step(&odd[j], b + j * ROW_STEP);
+    }
+    for (int j = 0; j < steps; j++) {
+        uint64_t *part = total + j * ROW_STEP;
+        if (count % 2) add_step(&odd[j], table + listed[count - 1] * width + j * ROW_STEP);
+        memcpy(part, &odd[j], sizeof *odd);
+        add_step(&even[j], part);
+        memcpy(part, &even[j], sizeof *even);
+    }
 }
 
 INLINED void add_rows(uint64_t *total, const uint64_t *table, int width, const uint32_t *listed,
