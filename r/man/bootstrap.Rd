@@ -4,7 +4,7 @@
 \title{Confidence intervals for scores}
 \description{
 Says how much a score would vary with other rows, for a model that stays as it was fitted. The
-interval is the bias-corrected and accelerated bootstrap (BCa), widened for few rows.
+interval joins the bias-corrected and accelerated bootstrap (BCa) and the bootstrap-t.
 }
 \usage{
 bootstrap(y_true, y_pred, metrics = NULL, cluster = NULL,

@@ -64,7 +64,7 @@ def bootstrap(
     >>> y = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8]
     >>> p = [2, 1, 6, 2, 5, 6, 3, 5, 7, 3, 4, 9]
     >>> print(bootstrap(y, p)["rmse"])
-    1.38 [0.91, 2.16]
+    1.38 [0.91, 2.72]
     """
     options = Options.checked(metrics, k, nan_policy, season)
     resampling = Resampling.checked(confidence_level, n_resamples, seed, block)
@@ -110,7 +110,7 @@ def compare(
     >>> y = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8]
     >>> a = [2, 1, 6, 2, 5, 6, 3, 5, 7, 3, 4, 9]
     >>> print(compare(y, a, [4] * 12, metric="mae"))
-    -0.92 [-1.83, 0.08], p = 0.09
+    -0.92 [-1.89, 0.06], p = 0.09
     """
     name = describe(Options.checked(metric).metrics).name
     options = Options.checked(name, k, nan_policy, season)
