@@ -1,5 +1,6 @@
 /* What only C can ask of the bootstrap. tests/uncertainty checks its numbers. */
 #include <fenv.h>
+#include <stddef.h>
 
 #include "check.h"
 
@@ -50,7 +51,7 @@ static void test_refusals(void) {
     huge.y_pred = huge.y_true;
     REFUSED(n4m_stats_bootstrap(ctx, NULL, &huge, NULL, &result), UNSUPPORTED, "2^30");
     CHECK(*n4m_stats_note_text(N4M_STATS_AT_BOUND) && !*n4m_stats_note_text(N4M_STATS_NO_NOTE));
-    CHECK(!*n4m_stats_note_text(-1) && !*n4m_stats_note_text(4));
+    CHECK(!*n4m_stats_note_text(-1) && !*n4m_stats_note_text(6));
 }
 
 static int32_t cancel_at_once(void *calls, double fraction) {
@@ -94,6 +95,43 @@ static void test_neither_rounding_mode_nor_cluster_codes_show(void) {
     n4m_stats_config_destroy(config);
 }
 
+static void test_a_struct_from_before_times_is_taken(void) {
+    static const double times[ROWS];
+    n4m_stats_resampling_t resampling = n4m_stats_resampling();
+    n4m_stats_result_t *result;
+    resampling.n_resamples = 49;
+    resampling.times = times;
+    resampling.struct_size = offsetof(n4m_stats_resampling_t, times);
+    OK(n4m_stats_bootstrap(ctx, NULL, &input, &resampling, &result));
+    CHECK(*n4m_stats_result_values(result, "n_units") == ROWS);
+    n4m_stats_result_destroy(result);
+}
+
+static void test_ranks_by_time_heed_no_rounding_mode(const char *metric) {
+    static double times[ROWS];
+    n4m_stats_resampling_t resampling = n4m_stats_resampling();
+    n4m_stats_config_t *config;
+    n4m_stats_result_t *a, *b;
+    for (int i = 0; i < ROWS; i++) times[i] = i * 7 % 300;
+    resampling.n_resamples = 49;
+    resampling.times = times;
+    OK(n4m_stats_config_create(ctx, &config));
+    REFUSED(n4m_stats_rank(ctx, config, &input, &resampling, &a), INVALID_ARGUMENT, "by one");
+    OK(n4m_stats_config_set_metrics(ctx, config, metric));
+    OK(n4m_stats_rank(ctx, config, &input, &resampling, &a));
+#ifdef FE_UPWARD
+    CHECK(fesetround(FE_UPWARD) == 0);
+#endif
+    OK(n4m_stats_rank(ctx, config, &input, &resampling, &b));
+    CHECK(fesetround(FE_TONEAREST) == 0);
+    const double *rank = n4m_stats_result_values(a, "rank"), *p = n4m_stats_result_values(a, "p");
+    CHECK(same_result(a, b) && rank[0] + rank[1] == 3 && p[rank[1] == 1] == 1);
+    CHECK(*n4m_stats_result_values(a, "block") >= 1);
+    n4m_stats_result_destroy(a);
+    n4m_stats_result_destroy(b);
+    n4m_stats_config_destroy(config);
+}
+
 int main(void) {
     double *x = numbers(3 * ROWS);
     for (int i = 0; i < 3 * ROWS; i += 13) x[i] *= 0x1p-900;
@@ -104,6 +142,9 @@ int main(void) {
     test_refusals();
     test_cancelling();
     test_neither_rounding_mode_nor_cluster_codes_show();
+    test_a_struct_from_before_times_is_taken();
+    test_ranks_by_time_heed_no_rounding_mode("rmse");
+    test_ranks_by_time_heed_no_rounding_mode("median_ae");
     n4m_context_destroy(ctx);
     free(x);
     return 0;

@@ -1,4 +1,4 @@
-"""The bootstrap-t of docs/uncertainty.md in plain Python, with the roundings that the core makes."""
+"""The bootstrap-t of docs/uncertainty.md in plain Python, rounded as the core rounds."""
 
 import math
 

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from n4m._shared.binding import METRICS, N4mError, Options, Resampling, Rows, bootstrap_rows
+from n4m._shared.binding import METRICS, Groups, N4mError, Options, Resampling, Rows, bootstrap_rows
 from n4m.stats import compare, format_intervals, plot
 from stats.uncertainty import simulation
 from stats.uncertainty.test_bits import bits, in_core, ordinary, rows_of, spelt
 
 RNG = np.random.default_rng(0)
 Y = RNG.normal(20, 3, 80)
-MODELS = Y + RNG.normal(size=(4, 80)) * [[1.05], [3], [1], [1.4]]
+MODELS = Y + RNG.normal(size=(4, 80)) * [[1.05], [3], [1], [1.7]]
 
 
 def ranked(models, metric="rmse", y=Y, **asked):
@@ -81,7 +81,7 @@ def test_too_few_units_rule_out_no_model():
 
 
 def test_each_target_is_ranked_by_itself():
-    rows = Rows(Y[:, None], list(MODELS), targets=(0, 1, 1, 0))
+    rows = Rows(Y[:, None], list(MODELS), targets=Groups(np.array([0, 1, 1, 0], np.int32), 2))
     resampling = Resampling(0.95, 999, 0, 0, ranks=True)
     both = bootstrap_rows(Options.checked("rmse"), rows, resampling, lambda _: None)
     for columns in ([0, 3], [1, 2]):

@@ -25,7 +25,8 @@ def format_intervals(table: Any, *, n_resamples: int = DEFAULT_RESAMPLING.n_resa
     """Returns a table of `score_frame` with each score and its interval as one column of text.
 
     Each is rounded to the second digit of half its width. P-values become text with two digits,
-    or such as "< 0.0001" where `n_resamples` can show no smaller one. Other columns stay as they are.
+    or such as "< 0.0001" where `n_resamples` can show no smaller one. Other columns stay as they
+    are.
 
     >>> import pandas as pd
     >>> format_intervals(pd.DataFrame({"rmse": [2.6687], "rmse_low": 2.2371, "rmse_high": 3.3749}))
