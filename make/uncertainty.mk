@@ -1,4 +1,4 @@
-# Measures coverage and false alarms, and checks the table of them in docs/uncertainty.md.
+# Measures coverage and false alarms, and checks them against their limits and docs/uncertainty.md.
 
 .PHONY: simulation
 simulation: $(VENV)/.test

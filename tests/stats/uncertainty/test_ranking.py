@@ -103,7 +103,7 @@ def test_what_cannot_be_ranked():
 
 
 def test_the_set_keeps_the_best_and_drops_the_worse():
-    kept, dropped = simulation.ranking_rates(simulation.Setting("normal", 60), "rmse", trials=200)
+    kept, dropped = simulation.ranking_rates(simulation.Setting("normal", 30), "rmse")
     assert kept >= 93
     assert dropped >= 90
 
