@@ -70,7 +70,7 @@ static n4m_outcome write_intervals(const cell *c, bool of_differences) {
         double interval[INTERVAL_FIELDS];
         n4m_find_interval(interval, &s, &scatter, g->job->resampling->confidence_level, g->keys,
                           &g->band->workspace->arena);
-        if (g->runs_are_short && interval[INTERVAL_NOTE] == N4M_STATS_NO_NOTE &&
+        if (g->runs_are_short && (int)interval[INTERVAL_NOTE] == N4M_STATS_NO_NOTE &&
             interval[INTERVAL_LOW] < interval[INTERVAL_HIGH])
             interval[INTERVAL_NOTE] = N4M_STATS_LASTING_ERRORS;
         for (int i = 0; i < INTERVAL_FIELDS; i++)

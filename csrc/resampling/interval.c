@@ -109,7 +109,7 @@ void n4m_find_interval(double interval[INTERVAL_FIELDS], const n4m_statistic *s,
         interval[INTERVAL_NOTE] = s->is_extreme && s->is_difference
                                       ? N4M_STATS_ONE_ROW_DECIDES
                                       : n4m_shortage(s->effective_units, t.n, level);
-    if (interval[INTERVAL_NOTE] != N4M_STATS_NO_NOTE) return;
+    if ((int)interval[INTERVAL_NOTE] != N4M_STATS_NO_NOTE) return;
     interval[INTERVAL_LOW] = interval[INTERVAL_HIGH] = s->estimate;
     if (is_certain) return;
     if (all_alike && s->is_share) {
