@@ -106,7 +106,7 @@ n4m_status_t n4m_stats_calibration(n4m_context_t *ctx, const n4m_stats_config_t 
     asked.count = 2;
     asked.all = false;
     n4m_stats_result_t *result;
-    TRY(n4m_result_create(ctx, &asked, 0, n_cells * job.per_cell, 0, &result));
+    TRY(n4m_result_create(ctx, &asked, 0, n_cells * job.per_cell, NO_ADDED_FIELDS, &result));
     job.table = &result->table;
     const n4m_task task = {&asked, &rows, &result->table.selection->plan, calibrate, &job};
     return n4m_result_deliver(ctx, n4m_run(ctx, task), result, out);

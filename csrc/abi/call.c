@@ -21,11 +21,11 @@ static n4m_status_t refuse_fault(n4m_context_t *ctx, const n4m_call *call) {
     n4m_source source = call->source;
     const n4m_stats_input_t training = training_of(source.input);
     source.gaps = (n4m_gaps){NULL, NULL, NULL};
-    n4m_fault fault = n4m_first_fault(&call->workspace->reading, &source);
+    n4m_fault fault = n4m_first_fault(&call->workspace->reading, &source, 0);
     const char *argument = n4m_array_name(fault.array);
     if (fault.kind == NO_FAULT) {
         source.input = &training;
-        fault = n4m_first_fault(&call->workspace->reading, &source);
+        fault = n4m_first_fault(&call->workspace->reading, &source, call->workspace->watcher.watch->training_row);
         argument = "y_train";
     }
     if (fault.kind == NO_FAULT)

@@ -9,7 +9,7 @@ static n4m_outcome fill(n4m_context_t *ctx, n4m_call *call, void *table) {
 n4m_status_t n4m_score_groups(n4m_context_t *ctx, const n4m_stats_config_t *config,
                               const n4m_stats_input_t *input, n4m_stats_result_t **out) {
     n4m_stats_result_t *result;
-    TRY(n4m_result_for(ctx, config, input, 0, &result));
+    TRY(n4m_result_for(ctx, config, input, NO_ADDED_FIELDS, &result));
     const n4m_task task = {config, input, &result->table.selection->plan, fill, &result->table};
     return n4m_result_deliver(ctx, n4m_run(ctx, task), result, out);
 }

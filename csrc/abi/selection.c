@@ -10,21 +10,19 @@
 #define LATER WITH_ROWS_TO_COME
 
 /* Traits that follow from the others. */
-enum {
-    OF_POINTS = 1 << 26,
-    NEEDS_TRUTH = 1 << 27,
-    NEEDS_BOUNDS = 1 << 28, /* it scores an interval, but names no level */
-    OF_INTERVALS = 1 << 29  /* it does name one */
-};
+#define OF_POINTS (INT64_C(1) << 32)
+#define NEEDS_TRUTH (INT64_C(1) << 33)
+#define NEEDS_BOUNDS (INT64_C(1) << 34) /* it scores an interval, but names no level */
+#define OF_INTERVALS (INT64_C(1) << 35) /* it does name one */
 
 /* Such as the mean weight, which the library asks of itself. */
 static bool reads_no_value(const n4m_metric *metric) { return !metric->sums && !metric->order; }
 
-static int32_t traits_of(const n4m_request *request) {
+static int64_t traits_of(const n4m_request *request) {
     if (reads_no_value(request->metric)) return 0;
     const int32_t traits = request->metric->about.traits;
     const int32_t of_more = N4M_STATS_OF_MEMBERS | N4M_STATS_NEEDS_UPPER | N4M_STATS_TAKES_LEVELS;
-    const int32_t interval = traits & N4M_STATS_TAKES_LEVELS ? OF_INTERVALS : NEEDS_BOUNDS;
+    const int64_t interval = traits & N4M_STATS_TAKES_LEVELS ? OF_INTERVALS : NEEDS_BOUNDS;
     return traits | (traits & of_more ? 0 : OF_POINTS) |
            (traits & N4M_STATS_OF_LOSSES ? 0 : NEEDS_TRUTH) |
            (traits & N4M_STATS_NEEDS_UPPER ? interval : 0);
@@ -32,7 +30,8 @@ static int32_t traits_of(const n4m_request *request) {
 
 /* A metric with this trait is ruled out when the call comes with any of those, or with none. */
 typedef struct {
-    int32_t trait, with;
+    int64_t trait;
+    int32_t with;
     bool if_present;
     const char *kind, *argument, *why;
 } obstacle;
@@ -79,7 +78,7 @@ static const obstacle obstacles[] = {
 };
 
 static const obstacle *obstacle_to(const n4m_request *request, int64_t k, int32_t with) {
-    const int32_t traits = traits_of(request);
+    const int64_t traits = traits_of(request);
     with = (with & (WITH_K - 1)) | (k != NO_K ? WITH_K : 0);
     for (size_t i = 0; i < sizeof obstacles / sizeof *obstacles; i++) {
         const obstacle *o = &obstacles[i];

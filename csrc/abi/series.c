@@ -4,8 +4,13 @@
 #include "accumulator.h"
 #include "series_table.h"
 
-/* No resampler gives a metric more fields. */
-#define MOST_FIELDS 24
+/* Its mean, n_units and win_rate, beside what a comparison and a ranking add. */
+#define MOST_FIELDS (3 + FIELDS_WITH_BASELINE + RANK_FIELDS)
+
+/* The traits that a mean keeps: they say where its best value lies, and which values it can take. */
+#define TRAITS_OF_A_MEAN                                                                           \
+    (N4M_STATS_FOLD | N4M_STATS_ANY_SIGN | N4M_STATS_OVER_ERROR | N4M_STATS_CORRELATION |          \
+     N4M_STATS_UP_TO_TWO | N4M_STATS_PERCENT_OF_ROWS | N4M_STATS_FRACTION_OF_ROWS)
 
 typedef struct {
     n4m_context_t *ctx;
@@ -21,7 +26,7 @@ typedef struct {
      * One more row is missing, so that there always is a row. */
     int64_t width, n_rows, *column, *kept;
     int32_t *groups, *clusters;
-    double *weights, *values;
+    double *weights, *values, *losses;
 } averaging;
 
 static double of_series(const averaging *a, int field, int64_t series, int64_t column) {
@@ -76,7 +81,9 @@ static n4m_status_t find_units(averaging *a) {
                     .argument = "cluster",
                     .problem = is_missing ? "is missing" : "changes within a series",
                     .advice = "with " NAMED("mean_over") ", each series must lie in one cluster",
-                    .metric = ""});
+                    .metric = "",
+                    .member = -1,
+                    .level = -1});
         *unit = clusters[row];
     }
     return N4M_OK;
@@ -122,16 +129,15 @@ static void choose_series(averaging *a) {
     a->weights[a->n_rows] = 1;
 }
 
-/* The mean of the values, as a metric with this name and direction. */
-static n4m_status_t score_values(const averaging *a, const n4m_stats_metric_t *about,
-                                 bool resamples, int64_t baseline, n4m_stats_result_t **out) {
+/* Scores the values as errors. The metric's k is the most half wins that a series can give. */
+static n4m_status_t score_values(const averaging *a, const n4m_metric *metric,
+                                 int64_t baseline, n4m_stats_result_t **out) {
     static const double zero = 0;
-    n4m_metric metric = n4m_metrics[METRIC_BIAS];
-    metric.about = *about;
-    const n4m_request request = {&metric, 0, ""};
+    const n4m_request request = {metric, 0, ""};
     n4m_stats_config_t config = n4m_config_for(n4m_config_or_default(NULL), 0);
     config.request = &request;
     config.count = 1;
+    config.k = 2 * (a->width - 1);
     config.nan_policy = N4M_STATS_NAN_OMIT;
     n4m_stats_input_t input = n4m_stats_pairs(NULL, a->values, a->n_rows + 1);
     input.n_columns = a->width;
@@ -140,12 +146,13 @@ static n4m_status_t score_values(const averaging *a, const n4m_stats_metric_t *a
     input.weights = n4m_stats_doubles(a->is_weighted ? a->weights : NULL);
     input.groups = a->groups;
     input.n_groups = a->series->n_means;
-    if (!resamples) return n4m_stats_score(a->ctx, &config, &input, out);
+    if (!a->asked.resampling) return n4m_stats_score(a->ctx, &config, &input, out);
     n4m_stats_resampling_t resampling = *a->asked.resampling;
     resampling.baseline = baseline;
     resampling.baselines = NULL;
     resampling.clusters = a->units ? a->clusters : NULL;
-    return a->asked.resampler(a->ctx, &config, &input, &resampling, out);
+    resampling.times = NULL;
+    return (a->asked.ranks ? n4m_stats_rank : n4m_stats_bootstrap)(a->ctx, &config, &input, &resampling, out);
 }
 
 /* Copies the scores of one metric. One that is not finite stands as 0. */
@@ -191,18 +198,53 @@ static void take_in(const averaging *a, int metric, const n4m_stats_result_t *se
     }
 }
 
+static double share_of_wins(moments *m) {
+    return quotient(m, SUM(D), times(m, SUM(W), integer(m, m->k)));
+}
+
+/* The chance that a model beats another, drawn at random, on a series drawn by its weight. A tie is
+ * half a win, and a score beats NaN. */
+static n4m_status_t add_win_rates(averaging a, const n4m_stats_metric_t *about) {
+    for (int64_t i = 0; i < a.n_rows; i++) {
+        for (int64_t j = 0; j < a.width; j++)
+            a.losses[j] =
+                n4m_loss_of(of_series(&a, FIELD_FIRST_METRIC, a.kept[i], a.column[j]), about);
+        for (int64_t j = 0; j < a.width; j++) {
+            int64_t halves = -!is_nan(a.losses[j]); /* which its tie with itself makes up for */
+            for (int64_t other = 0; other < a.width; other++)
+                halves += (a.losses[j] < a.losses[other]) + (a.losses[j] <= a.losses[other]) +
+                          2 * (is_nan(a.losses[other]) && !is_nan(a.losses[j]));
+            a.values[j * (a.n_rows + 1) + i] = (double)halves;
+        }
+    }
+    const n4m_stats_field_t described = {"win_rate", "win_rate", about->name, about->name, 32};
+    double *field = n4m_series_table_field(a.means, &described, 0, 0);
+    n4m_stats_result_t *second;
+    a.asked.resampling = NULL;
+    static const n4m_metric of_halves = {
+        .about = {.name = "win_rate"}, .evaluate = share_of_wins, .sums = NEED(D)};
+    TRY(score_values(&a, &of_halves, N4M_STATS_NO_BASELINE, &second));
+    const double *rates = metric_in(&second->table, 0);
+    for (int64_t mean = 0; mean < a.series->n_means; mean++)
+        for (int64_t j = 0; j < a.width; j++)
+            *of_mean(&a, field, mean, j) = rates[mean * a.width + j];
+    n4m_stats_result_destroy(second);
+    return N4M_OK;
+}
+
 static n4m_status_t average_metric(const averaging *a, int metric, int64_t baseline) {
     const n4m_request *request = &a->each->table.selection->request[metric];
-    n4m_stats_metric_t about = request->metric->about;
-    about.name = name_of(request);
-    about.traits &= N4M_STATS_FOLD;
+    n4m_metric mean = n4m_metrics[METRIC_BIAS];
+    mean.about = request->metric->about;
+    mean.about.name = name_of(request);
+    mean.about.traits &= TRAITS_OF_A_MEAN;
     const bool all_finite = copy_scores(a, metric);
     n4m_stats_result_t *second;
-    TRY(score_values(a, &about, a->asked.resampler != NULL, baseline, &second));
+    TRY(score_values(a, &mean, baseline, &second));
     if (!all_finite) spoil(a, metric, second);
     take_in(a, metric, second);
     n4m_stats_result_destroy(second);
-    return N4M_OK;
+    return a->asked.ranks ? add_win_rates(*a, &mean.about) : N4M_OK;
 }
 
 static int64_t target_of(const n4m_stats_input_t *input, int64_t column) {
@@ -230,14 +272,15 @@ static n4m_status_t average(averaging *a) {
     const int64_t rows = a->n_series + 1;
     a->means = n4m_series_table_create(a->each, a->asked.config->nan_policy != N4M_STATS_NAN_RAISE,
                                        a->series->n_means * a->n_columns,
-                                       a->n_metrics * (a->asked.resampler ? MOST_FIELDS : 1));
+                                       a->n_metrics * (a->asked.resampling ? MOST_FIELDS : 1));
     a->column = allocate_array(a->n_columns + rows, sizeof *a->column);
     a->groups = allocate_array(2 * rows, sizeof *a->groups);
-    a->weights = allocate_array(rows * (1 + a->n_columns), sizeof *a->weights);
+    a->weights = allocate_array((rows + 1) * (1 + a->n_columns), sizeof *a->weights);
     if (!a->means || !a->column || !a->groups || !a->weights) return n4m_out_of_memory(a->ctx);
     a->kept = a->column + a->n_columns;
     a->clusters = a->groups + rows;
     a->values = a->weights + rows;
+    a->losses = a->values + rows * a->n_columns;
     int64_t n_targets = 0;
     for (int64_t column = 0; column < a->n_columns; column++)
         if (target_of(a->asked.input, column) >= n_targets)

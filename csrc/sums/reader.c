@@ -316,10 +316,10 @@ static n4m_fault fault_in_block(n4m_reading *reading, const n4m_source *source, 
     return (n4m_fault){NO_FAULT, 0, end, column, -1};
 }
 
-n4m_fault n4m_first_fault(n4m_reading *reading, const n4m_source *source) {
+n4m_fault n4m_first_fault(n4m_reading *reading, const n4m_source *source, int64_t from_row) {
     const n4m_stats_input_t *input = source->input;
     n4m_fault first = {NO_FAULT, 0, 0, 0, -1};
-    for (int64_t start = 0; start < input->n_rows && !first.kind; start += BLOCK_ROWS) {
+    for (int64_t start = from_row; start < input->n_rows && !first.kind; start += BLOCK_ROWS) {
         const n4m_rows rows = block_at(all_rows(input), start);
         first.row = rows.count;
         for (int64_t column = 0; column < input->n_columns; column++) {

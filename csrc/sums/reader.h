@@ -143,6 +143,6 @@ typedef struct {
 } n4m_fault;
 
 /* Searches in row order, so that the error does not depend on groups or threads. */
-n4m_fault n4m_first_fault(n4m_reading *reading, const n4m_source *source);
+n4m_fault n4m_first_fault(n4m_reading *reading, const n4m_source *source, int64_t from_row);
 
 #endif

@@ -130,6 +130,15 @@ static n4m_outcome scale_column(const scaling *job, const viewer *first, const v
     return add_rows(sums, job->source, 0, rows, column, workspace);
 }
 
+static void note_faulty_row(const scaling *job, n4m_rows rows, int64_t column,
+                            n4m_workspace *workspace) {
+    n4m_rows one = {rows.index, rows.first, 1};
+    while (one.first + 1 < rows.first + rows.count &&
+           n4m_read_block(&workspace->reading, &job->source, one, column))
+        one.first++;
+    workspace->watcher.watch->training_row = row_at(one, 0);
+}
+
 /* A turn is a run of the viewers, for a band of columns. A history belongs to the run that has its
  * first viewer. */
 static n4m_outcome scale_run(void *state, void *own, n4m_workspace *workspace, int64_t turn) {
@@ -152,8 +161,12 @@ static n4m_outcome scale_run(void *state, void *own, n4m_workspace *workspace, i
             if (fault.kind) return FAULTY_INPUT;
         }
         for (int64_t j = first_column;
-             j < first_column + BAND_COLUMNS && j < job->scales->n_columns; j++)
-            STEP(scale_column(job, all + i, all + end, rows, j, ((worker *)own)->sums, workspace));
+             j < first_column + BAND_COLUMNS && j < job->scales->n_columns; j++) {
+            const n4m_outcome outcome =
+                scale_column(job, all + i, all + end, rows, j, ((worker *)own)->sums, workspace);
+            if (outcome == FAULTY_INPUT && job->is_alone) note_faulty_row(job, rows, j, workspace);
+            STEP(outcome);
+        }
     }
     return DONE;
 }

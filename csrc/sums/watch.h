@@ -31,6 +31,7 @@ typedef struct {
     double fraction_done; /* only the calling thread touches it */
     long stops;
     n4m_stats_error_t refusal; /* with a kind, if FAULTY_INPUT is not about one of the values */
+    int64_t training_row;      /* of a fault in y_train, which may have others that nothing reads */
 } n4m_watch;
 
 /* One for each thread of a call. */

@@ -44,7 +44,15 @@ typedef enum n4m_stats_trait {
     N4M_STATS_OF_ENSEMBLES = 524288,   /* but takes no quantiles */
     N4M_STATS_NEEDS_MEMBERS = 1048576, /* and needs at least two members */
     N4M_STATS_TAKES_LEVELS = 2097152,  /* its number says which quantiles it scores */
-    N4M_STATS_OF_LOSSES = 4194304      /* takes no truth: the predictions are losses */
+    N4M_STATS_OF_LOSSES = 4194304,     /* takes no truth: the predictions are losses */
+    N4M_STATS_DISTANCE = 8388608, /* from a point in space, so it bends sharply at its best */
+
+    /* A metric of which less is better is at least 0, and one of which more is better is at most 1,
+     * unless a trait says otherwise. */
+    N4M_STATS_ANY_SIGN = 16777216,    /* less is better, and it may be negative */
+    N4M_STATS_OVER_ERROR = 33554432,  /* a spread over an error: from 0 up */
+    N4M_STATS_CORRELATION = 67108864, /* from -1 to 1 */
+    N4M_STATS_UP_TO_TWO = 134217728   /* from 0 to 2 */
 } n4m_stats_trait_t;
 
 typedef struct n4m_stats_metric {

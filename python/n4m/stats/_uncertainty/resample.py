@@ -21,7 +21,7 @@ from n4m.stats._arrays import grids
 from n4m.stats._engine.reducer import Job, Reducer
 from n4m.stats._results.scores import scores_of
 from n4m.stats._uncertainty import telling
-from n4m.stats._uncertainty.results import Comparison, Intervals
+from n4m.stats._uncertainty.results import Comparison, Intervals, ResampledP
 from n4m.stats._uncertainty.units import with_units
 
 
@@ -48,7 +48,7 @@ def bootstrap(
 ) -> Intervals:
     """Gives each score a confidence interval, from resamples of the rows.
 
-    The interval is BCa, widened for few rows. It says how the score would vary with other rows,
+    The interval joins BCa and bootstrap-t. It says how the score would vary with other rows,
     for a model that stays as it was fitted. The arguments not listed here are those of `score`.
 
     Args:
@@ -70,7 +70,7 @@ def bootstrap(
     >>> y = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8]
     >>> p = [2, 1, 6, 2, 5, 6, 3, 5, 7, 3, 4, 9]
     >>> print(bootstrap(y, p)["rmse"])
-    1.38 [0.91, 2.16]
+    1.38 [0.91, 2.72]
     """
     options = Options.checked(metrics, k, nan_policy, season)
     resampling = Resampling.checked(confidence_level, n_resamples, seed, block)
@@ -117,7 +117,7 @@ def compare(
     >>> y = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8]
     >>> a = [2, 1, 6, 2, 5, 6, 3, 5, 7, 3, 4, 9]
     >>> print(compare(y, a, [4] * 12, metric="mae"))
-    -0.92 [-1.83, 0.08], p = 0.09
+    -0.92 [-1.89, 0.06], p = 0.09
     """
     name = describe(Options.checked(metric).metrics).name
     options = Options.checked(name, k, nan_policy, season)
@@ -133,7 +133,8 @@ def compare(
     telling.warn_of_notes(fields, [difference])
     telling.warn_of_undefined(fields, [difference])
     found = fields.of(difference)
-    return Comparison(*(found[role].item() for role in ("estimate", "low", "high", "p")))
+    estimate, low, high, p = (found[role].item() for role in ("estimate", "low", "high", "p"))
+    return Comparison(estimate, low, high, ResampledP.of(p, resampling.n_resamples))
 
 
 def lined_up_pair(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
