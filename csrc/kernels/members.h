@@ -86,10 +86,10 @@ typedef struct {
     mask lost;
 } parted_sum;
 
-LANEWISE void add_in_parts(parted_sum *s, real factor, real x) {
-    s->sum[0] = PLUS_PRODUCT(s->sum[0], factor, take_part(&x, s->rounder[0]));
-    s->sum[1] = PLUS_PRODUCT(s->sum[1], factor, take_part(&x, s->rounder[1]));
-    s->sum[2] = PLUS_PRODUCT(s->sum[2], factor, x);
+LANEWISE void add_in_parts(parted_sum *s, real multiple, real x) {
+    s->sum[0] = PLUS_PRODUCT(s->sum[0], multiple, take_part(&x, s->rounder[0]));
+    s->sum[1] = PLUS_PRODUCT(s->sum[1], multiple, take_part(&x, s->rounder[1]));
+    s->sum[2] = PLUS_PRODUCT(s->sum[2], multiple, x);
     s->lost |= ~equal((x + s->rounder[2]) - s->rounder[2], x);
 }
 
@@ -114,9 +114,9 @@ static TARGET void sum_members(double *parts, const double *tile, const double *
         const real by_rank = every(2 * f->rank), by_side = every(2 * f->side);
         for (int k = 0; k < m; k++, if_below += by_rank) {
             const real x = lanes_from(tile + k * MEMBER_ROWS + i);
-            const real factor = if_below + as_real(less(truth, x) & as_mask(by_side));
-            add_in_parts(&s, factor, x);
-            all += factor;
+            const real multiple = if_below + as_real(less(truth, x) & as_mask(by_side));
+            add_in_parts(&s, multiple, x);
+            all += multiple;
         }
         add_in_parts(&s, -all, truth);
         s.sum[0] = only_where(~s.lost, s.sum[0]);

@@ -40,6 +40,10 @@ typedef struct {
 /* The fields are these two, the metrics, and each further count whose sum is in the plan. */
 enum { FIELD_N, FIELD_N_OMITTED, FIELD_FIRST_METRIC };
 
+static inline double *metric_in(const n4m_table *table, int metric) {
+    return table->values + (FIELD_FIRST_METRIC + metric) * table->n_cells;
+}
+
 typedef struct {
     const char *name; /* NULL after the last */
     n4m_kind_id kind;

@@ -27,10 +27,6 @@ typedef struct {
 /* For a column that has rows. */
 n4m_outcome n4m_study_column(n4m_study *study, int64_t column);
 
-static inline double *metric_in(const n4m_table *table, int metric) {
-    return table->values + (FIELD_FIRST_METRIC + metric) * table->n_cells;
-}
-
 static inline const n4m_stats_metric_t *about_metric(const n4m_study *study, int metric) {
     return &study->job->scores->selection->request[metric].metric->about;
 }

@@ -8,7 +8,7 @@ bool n4m_ordered_start(n4m_ordered *ordered, n4m_order_needs needs, const n4m_sa
     const int64_t n = (int64_t)sample->n_rows * sample->sides;
     *ordered = (n4m_ordered){needs, sample,
                              needs ? (int64_t)sample->n_rows * WORK_OF_AN_ORDERED_ROW : 0, NULL};
-    if (needs != ORDER_MEDIAN || sample->w) return true;
+    if (needs != ORDER_MEDIAN(ABS_D) || sample->w) return true;
     n4m_keyed_row *rows = ordered->by_distance = allocate_array(2 * n, sizeof *rows);
     if (!rows) return false;
     for (int64_t i = 0; i < n; i++)
@@ -34,7 +34,10 @@ static n4m_quantile median_of(const n4m_ordered *ordered, n4m_list list) {
 
 bool n4m_order_of_list(n4m_order *order, const n4m_ordered *ordered, n4m_list list,
                        n4m_workspace *workspace) {
-    if (ordered->by_distance) return order->median = median_of(ordered, list), true;
+    if (ordered->by_distance) {
+        order->median[MEDIAN_OF_ABS_D] = median_of(ordered, list);
+        return true;
+    }
     const n4m_sample *sample = ordered->sample;
     int64_t *index = allocate_array(list.sums->n + INDEX_PADDING, sizeof *index), n = 0;
     if (!index) return false;
