@@ -26,6 +26,7 @@ static const usual_metrics *usual_with(int32_t with) {
     static const usual_metrics usual[] = {{N4M_STATS_WITH_NO_TRUTH, 1, "mean", of_losses},
                                           {N4M_STATS_WITH_QUANTILES, 1, "wis", of_quantiles},
                                           {N4M_STATS_WITH_ENSEMBLE, 1, "crps", of_ensembles},
+                                          {N4M_STATS_WITH_ONE_MEMBER, 1, "crps", of_ensembles},
                                           {N4M_STATS_WITH_UPPER, 2, "coverage,width", of_bounds},
                                           {0, 3, "rmse,mae,r2", of_points}};
     const usual_metrics *first = usual;

@@ -3,12 +3,14 @@
 import sys as _sys
 
 from n4m._shared.binding import METRICS, VERSION, Metric, N4mError, kernel
+from n4m._shared.input.predictions import Bounds, Ensemble, Quantiles
 from n4m.stats._arrays.accumulator import Accumulator
+from n4m.stats._arrays.calibration import calibration
 from n4m.stats._arrays.regression_scores import RegressionScores, regression_scores
 from n4m.stats._arrays.score import score, score_interval
 from n4m.stats._files.public import read_table, score_file
 from n4m.stats._results.scores import DatasetScores, Scores
-from n4m.stats._tables.frames import score_frame
+from n4m.stats._tables.frames import rank_models, score_frame
 from n4m.stats._uncertainty.resample import bootstrap, compare
 from n4m.stats._uncertainty.results import Comparison, Interval, Intervals, Significance
 from n4m.stats._uncertainty.t_tests import corrected_t_test, diebold_mariano
@@ -22,22 +24,27 @@ __version__ = VERSION
 __all__ = [
     "METRICS",
     "Accumulator",
+    "Bounds",
     "Comparison",
     "DatasetScores",
+    "Ensemble",
     "Interval",
     "IntervalWarning",
     "Intervals",
     "Metric",
     "N4mError",
+    "Quantiles",
     "RegressionScores",
     "Scores",
     "Significance",
     "bootstrap",
+    "calibration",
     "compare",
     "corrected_t_test",
     "diebold_mariano",
     "format_intervals",
     "kernel",
+    "rank_models",
     "read_table",
     "regression_scores",
     "score",
@@ -50,6 +57,9 @@ __all__ = [
 # Pickles name a class by its module, and must outlive our private ones.
 for _class in (
     Accumulator,
+    Bounds,
+    Ensemble,
+    Quantiles,
     Metric,
     N4mError,
     RegressionScores,

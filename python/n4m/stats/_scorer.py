@@ -15,6 +15,7 @@ from n4m._shared.binding import (
     N4mError,
     NanPolicy,
     Options,
+    bits_of,
     describe,
     has_trait,
     lib,
@@ -57,7 +58,9 @@ def scorer(
     make_scorer = import_extra("sklearn.metrics", "sklearn").make_scorer
     optional = {"reference": reference, "y_train": y_train}
     arrays = [argument for argument, x in optional.items() if x is not None]
-    metric, *others = metrics_of(Options.checked(name, k, nan_policy, season), arrays)
+    metric, *others = metrics_of(
+        Options.checked(name, k, nan_policy, season), bits_of(["y_true", *arrays])
+    )
     if others:
         raise N4mError(f"a scorer takes one metric, not {name!r}; pass a dict of them to scoring=")
     options: dict[str, Any] = {"metric": metric, "k": k, "nan_policy": nan_policy}

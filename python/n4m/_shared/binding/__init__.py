@@ -2,7 +2,7 @@
 
 from ._native import ffi, lib
 from .errors import DTYPE_MISMATCH, SHAPE_MISMATCH, N4mError
-from .fields import Fields, fields_from, fields_of, is_count, metrics_of
+from .fields import Fields, fields_from, fields_of, is_count, metrics_of, one_metric
 from .library import VERSION, call, failure, kernel, returned, this_thread
 from .options import (
     DEFAULT_METRICS,
@@ -12,7 +12,6 @@ from .options import (
     NanPolicy,
     Options,
     config_of,
-    default_metrics,
     describe,
     has_trait,
     metrics_with,
@@ -36,6 +35,7 @@ from .rows import (
     Rows,
     Training,
     address_of,
+    bits_of,
     call_with_input,
 )
 from .scoring import Sums, calibrate_rows, score_rows
@@ -65,12 +65,12 @@ __all__ = [
     "Sums",
     "Training",
     "address_of",
+    "bits_of",
     "bootstrap_rows",
     "calibrate_rows",
     "call",
     "call_with_input",
     "config_of",
-    "default_metrics",
     "describe",
     "failure",
     "ffi",
@@ -83,6 +83,7 @@ __all__ = [
     "metrics_of",
     "metrics_with",
     "note_text",
+    "one_metric",
     "returned",
     "score_rows",
     "this_thread",

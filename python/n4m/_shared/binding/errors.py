@@ -82,6 +82,7 @@ class N4mError(ValueError):
         subject: str | None = None,
         row: int | None = None,
         column: Any = ...,
+        member: Any = ...,
         place: str | None = None,
         advice: str | None = None,
         is_final: bool = False,
@@ -89,20 +90,21 @@ class N4mError(ValueError):
         """The same error in a caller's terms. One that was not made of parts stays as it is.
 
         `subject` is what the message calls the argument with its column, and `place` its words for
-        the position. A `column` of None drops the column. One that `is_final` has no parts.
+        the position. A `column` or `member` of None drops it. One that `is_final` has no parts.
         """
         if not self._problem:
             return self
         row = self.row if row is None else row
         column = self.column if column is ... else column
+        member = self.member if member is ... else member
         subject, argument = subject or argument or self._subject, argument or self.argument
         advice = advice or self._advice
         if place is None and row is not None:
             place = f"row {row}" + f", column {column}" * (
                 column is not None and subject == argument
             )
-        if place and self.member is not None:
-            place += f", member {self.member}" if self.level is None else f", level {self.level}"
+        if place and member is not None:
+            place += f", member {member}" if self.level is None else f", level {self.level}"
         error = N4mError(
             f"{subject} {self._problem}{f' at {place}' if place else ''}; {advice}",
             self.status,
@@ -113,7 +115,7 @@ class N4mError(ValueError):
             problem="" if is_final else self._problem,
             advice=advice,
         )
-        error._subject, error.member, error.level = subject, self.member, self.level
+        error._subject, error.member, error.level = subject, member, self.level
         return error
 
     def after(self, n_rows: int) -> "N4mError":

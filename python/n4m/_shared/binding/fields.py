@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._native import ffi, lib
 from .library import returned, text
-from .options import Options, config_of
+from .options import Options, config_of, describe
 from .rows import bits_of
 
 
@@ -72,15 +72,16 @@ def fields_from(function: Any, *arguments: Any, about: Mapping[str, Field] | Non
     return fields
 
 
-def fields_of(options: Options, arrays: Collection[str] = (), bits: int = 0) -> Mapping[str, Field]:
-    """Those of a call with these arrays, or `Rows.bits`. It fails for a metric they rule out."""
-    return _fields_with(options, bits | bits_of(arrays))
-
-
 @functools.lru_cache(maxsize=256)
-def _fields_with(options: Options, bits: int) -> Mapping[str, Field]:
+def fields_of(options: Options, bits: int = 0) -> Mapping[str, Field]:
+    """Those of a call with these `Rows.bits`. It fails for a metric that they rule out."""
     return fields_from(lib.n4m_stats_config_fields, config_of(options), bits).about
 
 
-def metrics_of(options: Options, arrays: Collection[str] = (), bits: int = 0) -> list[str]:
-    return [name for name, x in fields_of(options, arrays, bits).items() if x.role == "estimate"]
+def metrics_of(options: Options, bits: int) -> list[str]:
+    return [name for name, x in fields_of(options, bits).items() if x.role == "estimate"]
+
+
+def one_metric(name: str | None, roles: Collection[str]) -> str:
+    """That which models are compared by. The default is the first of a call with these roles."""
+    return metrics_of(Options(None), bits_of(roles))[0] if name is None else describe(name).name

@@ -16,12 +16,7 @@ MetricNames: TypeAlias = str | Iterable[str]
 NanPolicy: TypeAlias = Literal["raise", "omit"]
 
 
-def default_metrics(bits: int = 0) -> tuple[str, ...]:
-    """Those of a call with these `Rows.bits`."""
-    return tuple(text(lib.n4m_stats_default_metrics(bits)).split(","))
-
-
-DEFAULT_METRICS = default_metrics()
+DEFAULT_METRICS = tuple(text(lib.n4m_stats_default_metrics(0)).split(","))  # of plain predictions
 
 
 class Metric(NamedTuple):
@@ -74,7 +69,7 @@ def thread_limit(threads: int | None) -> int:
 class Options(NamedTuple):
     """What to compute, in a form that can be hashed and sent to other processes."""
 
-    metrics: str
+    metrics: str | None  # None leaves them to the kind of prediction
     k: int | None = None
     nan_policy: str = "raise"
     season: int = 1
@@ -82,14 +77,14 @@ class Options(NamedTuple):
     @classmethod
     def checked(
         cls,
-        metrics: MetricNames,
+        metrics: MetricNames | None,
         k: int | None = None,
         nan_policy: str = "raise",
         season: int = 1,
     ) -> "Options":
         listed = isinstance(metrics, Iterable) and not isinstance(metrics, str)
         names = list(metrics) if listed else [metrics]
-        if not all(isinstance(name, str) for name in names):
+        if metrics is not None and not all(isinstance(name, str) for name in names):
             raise N4mError(
                 f'metrics must be "all" or names such as "rmse", not {metrics!r}',
                 argument="metrics",
@@ -99,7 +94,7 @@ class Options(NamedTuple):
                 f'nan_policy must be "raise" or "omit", not {nan_policy!r}', argument="nan_policy"
             )
         options = cls(
-            ",".join(map(str, names)).replace("\0", r"\0"),
+            None if metrics is None else ",".join(map(str, names)).replace("\0", r"\0"),
             None if k is None else whole_number(k, "k"),
             nan_policy,
             whole_number(season, "season"),
@@ -112,7 +107,8 @@ class Options(NamedTuple):
 def config_of(options: Options) -> Any:
     config = returned("n4m_stats_config_t *", lib.n4m_stats_config_create)
     config = ffi.gc(config, lib.n4m_stats_config_destroy)
-    call(lib.n4m_stats_config_set_metrics, config, options.metrics.encode(errors="replace"))
+    if options.metrics is not None:
+        call(lib.n4m_stats_config_set_metrics, config, options.metrics.encode(errors="replace"))
     call(lib.n4m_stats_config_set_season, config, options.season)
     if options.k is not None:
         call(lib.n4m_stats_config_set_k, config, options.k)
@@ -132,7 +128,7 @@ def _found(name: str) -> tuple[Metric, int]:
 
 def describe(name: str) -> Metric:
     """The metric of one name in any spelling, under the name that results give it."""
-    return _found(name)[0]
+    return _found(Options.checked(name).metrics or "")[0]
 
 
 def has_trait(name: str, trait: int) -> bool:

@@ -111,7 +111,7 @@ class Rows(NamedTuple):
         bits = bits_of([*self.arrays, *["y_train"] * (self.training is not None)])
         for forecast in self.forecasts:
             bits |= forecast.bits
-        return bits | (lib.N4M_STATS_WITH_NO_TRUTH if self.y_true is None else 0)
+        return bits
 
 
 _WITH = {
@@ -119,11 +119,15 @@ _WITH = {
     "reference": lib.N4M_STATS_WITH_REFERENCE,
     "y_upper": lib.N4M_STATS_WITH_UPPER,
     "y_train": lib.N4M_STATS_WITH_TRAINING,
+    "quantile": lib.N4M_STATS_WITH_QUANTILES,
+    "members": lib.N4M_STATS_WITH_ENSEMBLE,
 }
 
 
-def bits_of(arrays: Collection[str]) -> int:
-    return sum(bit for name, bit in _WITH.items() if name in arrays)
+def bits_of(roles: Collection[str]) -> int:
+    """Of a call with arrays in these roles."""
+    bits: int = 0 if "y_true" in roles else lib.N4M_STATS_WITH_NO_TRUTH
+    return bits | sum(bit for role, bit in _WITH.items() if role in roles)
 
 
 _INPUT_BYTES = ffi.sizeof("n4m_stats_input_t")

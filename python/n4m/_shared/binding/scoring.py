@@ -16,7 +16,7 @@ from .rows import Groups, Rows, call_with_input
 def score_rows(
     options: Options, rows: Rows, groups: Groups | None = None, threads: int = 0
 ) -> Fields:
-    about = fields_of(options, bits=rows.bits)
+    about = fields_of(options, rows.bits)
     call(lib.n4m_context_set_num_threads, threads)
     score = functools.partial(
         fields_from, lib.n4m_stats_score, config_of(options), about=None if rows.series else about

@@ -26,6 +26,7 @@ from n4m._shared.input.labels import (
     joined,
     labels_of,
 )
+from n4m._shared.input.predictions import parts_of, role_of
 from n4m._shared.input.times import Times, dates_along
 
 # The arguments that were given, by name, starting with the truth and the prediction.
@@ -49,8 +50,11 @@ class Grid(NamedTuple):
 
 
 def given(y_true: Any, predictions: Arguments, **optional: Any) -> Arguments:
-    present = {name: x for name, x in optional.items() if x is not None}
-    return {"y_true": y_true, **predictions, **present}
+    """Without a truth, the predictions are losses."""
+    arguments = {} if y_true is None else {"y_true": y_true}
+    for side, (name, prediction) in enumerate(predictions.items()):
+        arguments |= parts_of(name, prediction, side)
+    return arguments | {name: x for name, x in optional.items() if x is not None}
 
 
 def check_labels(arguments: Arguments) -> None:
@@ -63,9 +67,17 @@ def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
         raise N4mError(f"{name} is a Dataset, which only score takes; select one variable of it")
     labels = {name: labels_of(x, name) for name, x in arguments.items()}
     arrays = {name: _ready(bare(x), name) for name, x in arguments.items()}
-    axes = axes_of(
-        {name: sliceable_shape(x) or () for name, x in arrays.items()}, labels, axis, dim
-    )
+    shapes = {name: sliceable_shape(x) or () for name, x in arrays.items()}
+    for name in (name for name in arrays if role_of(name) == "members"):
+        if len(shapes[name]) < 2 or not shapes[name][-1]:
+            raise N4mError(
+                f"{name} has shape {shapes[name]}, but an ensemble has an axis of members beside "
+                "those of the truth",
+                SHAPE_MISMATCH,
+            )
+        shapes[name] = shapes[name][:-1]
+        labels[name] = labels[name].moved({i: i for i in range(len(shapes[name]))})
+    axes = axes_of(shapes, labels, axis, dim)
 
     of_rows = _labels_of_rows(labels, axes, (name for name in labels if name not in SECONDARY))
     of_training = _labels_of_rows(labels, axes, labels.keys() & {"y_train"})
@@ -85,7 +97,14 @@ def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
 
 def to_rows(y_true: Any, y_pred: Any, weights: Any = None) -> Rows:
     """The whole of an input of at most two dimensions."""
-    arrays, axes, *_ = lined_up(given(y_true, {"y_pred": y_pred}, weights=weights))
+    arguments = given(y_true, {"y_pred": y_pred}, weights=weights)
+    if (
+        y_true is None
+        or list(map(role_of, arguments))[:2] != ["y_true", "y_pred"]
+        or "upper" in arguments
+    ):
+        raise N4mError("this takes a truth and a plain prediction")
+    arrays, axes, *_ = lined_up(arguments)
     if len(axes.shape) > 2:
         raise N4mError(f"y_true has shape {axes.shapes['y_true']}; flatten it", SHAPE_MISMATCH)
     return tiles.Tile.whole(axes).rows(arrays)

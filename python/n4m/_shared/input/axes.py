@@ -34,7 +34,7 @@ class Axes(NamedTuple):
 
     def of_candidates(self) -> list[int]:
         """The axes that remain and along which the truth does not vary."""
-        of_truth = self.spanned("y_true").values()
+        of_truth = self.spanned("y_true").values() if "y_true" in self.shapes else ()
         return [i for i in self.kept if i not in of_truth]
 
 
@@ -44,7 +44,7 @@ def axes_of(shapes: Mapping[str, Shape], labels: Mapping[str, Labels], axis: Any
         if not shapes[name]:
             raise N4mError(f"{name} has shape (); it must be an array", SHAPE_MISMATCH)
     dims = _dims_of({name: labels[name] for name in main if labels[name].by_name})
-    ndim = len(dims) or len(shapes["y_true"])
+    ndim = len(dims) or len(shapes[main[0]])
     tails = {shapes[name][1:] for name in main}
     if tails == {(), (1,)} and not all(labels[name].by_name for name in main):
         ndim = 1  # (n,) against (n, 1) is n pairs
@@ -126,8 +126,9 @@ def _places(
         )
     if len(shape) != 1:
         return tuple(range(ndim - len(shape), ndim))
+    truth = next(iter(shapes.values()))
     # Beside a truth of several columns, a reference might as well have one value for each.
-    if len(reduced) == 1 and (name == "weights" or math.prod(shapes["y_true"]) in shapes["y_true"]):
+    if len(reduced) == 1 and (name == "weights" or math.prod(truth) in truth):
         return reduced
     raise _mismatch(name, shapes, f"say which axis it runs along, as in {name}[:, None]")
 

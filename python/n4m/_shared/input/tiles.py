@@ -2,28 +2,21 @@
 
 import itertools
 import math
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from n4m._shared.binding import Floats, Groups, N4mError, Rows
+from n4m._shared.binding import Floats, Forecast, Groups, N4mError, Rows
 from n4m._shared.input.axes import Axes
 from n4m._shared.input.containers import part
 from n4m._shared.input.convert import is_readable_in_place, to_floats
+from n4m._shared.input.predictions import Part, role_of
 
 # Input that C cannot read in place is copied about this many values at a time. A tile has at least
 # so many rows, which pay for updating the sums of each column.
 TILE_VALUES = 1 << 20
 _LEAST_ROWS = 4096
-
-# What C calls an argument. Several with one role are its columns.
-_ROLES = {"lower": "y_pred", "upper": "y_upper", "pred_a": "y_pred", "pred_b": "y_pred"}
-
-
-def role_of(name: str) -> str:
-    return _ROLES.get(name, name)
 
 
 class Tile(NamedTuple):
@@ -44,15 +37,10 @@ class Tile(NamedTuple):
 
     def rows(self, pieces: Mapping[str, Any]) -> Rows:
         """`pieces` is this tile's part of each argument. The training series is left out."""
-        by_role = defaultdict(list)
-        for name, piece in pieces.items():
-            if name != "y_train":
-                by_role[role_of(name)].append(self.matrix(name, piece))
-        arrays: dict[str, Any] = {
-            role: each[0] if len(each) == 1 else [x[:, 0] for x in each]
-            for role, each in by_role.items()
-        }
-        return Rows(**arrays, targets=self._targets(arrays["y_true"]))
+        matrices = {name: self.matrix(name, x) for name, x in pieces.items() if name != "y_train"}
+        arrays: dict[str, Any] = {x: matrices.get(x) for x in ("y_true", "weights", "reference")}
+        sides = [{name: matrices[name] for name in side} for side in self._sides()]
+        return Rows(**arrays, **_predictions(sides), targets=self._targets(arrays["y_true"]))
 
     def matrix(self, name: str, piece: Any) -> Floats:
         try:
@@ -64,19 +52,22 @@ class Tile(NamedTuple):
             raise error.reworded(row=start + error.row, is_final=self._is_inside) from None
         spread = self._spread(name, values)
         n_rows, n_columns = map(math.prod, self._halves(spread.shape))
-        return to_floats(spread.reshape(n_rows, n_columns), name)
+        members = spread.shape[len(self.slices) :]
+        return to_floats(spread.reshape(n_rows, n_columns, *members), name)
 
     def blame(self, error: N4mError) -> N4mError:
         """C names a row and a column of the tile; the user needs the place in the argument."""
-        names = [name for name in self.axes.shapes if role_of(name) == error.argument]
-        if not names or error.row is None:
+        name, column, sides = str(error.argument), error.column or 0, self._sides()
+        if error.row is None or name not in ("y_pred", "y_upper", *self.axes.shapes):
             return error
-        column = error.column or 0
-        name, column = (names[column], 0) if len(names) > 1 else (names[0], column)
+        if name in ("y_pred", "y_upper"):
+            side, column = (sides[column], 0) if len(sides) > 1 else (sides[0], column)
+            name = side[-1 if name == "y_upper" else min(error.member or 0, len(side) - 1)]
         index = self._own_index(name, error.row, column)
         has_columns = len(index) == 2 and self.axes.shapes[name][1] > 1
         return error.reworded(
-            argument=name,
+            argument=str(name),
+            member=error.member if role_of(name) == "members" else None,
             row=index[0] if index else 0,
             column=index[1] if has_columns else None,
             place=f"index {index}" if len(index) > 2 else None,
@@ -88,10 +79,15 @@ class Tile(NamedTuple):
         """Then a place in the argument counts the rows of the tiles before this one already."""
         return any(each.start for each in self.slices)
 
-    def _targets(self, truths: Floats) -> Groups | None:
+    def _sides(self) -> list[list[Part]]:
+        """The parts of each prediction."""
+        parts = (name for name in self.axes.shapes if isinstance(name, Part))
+        return [list(side) for _, side in itertools.groupby(parts, lambda part: part.side)]
+
+    def _targets(self, truths: Floats | None) -> Groups | None:
         """Which columns predict one truth, where C cannot tell that from the strides."""
         kept, shared = self.axes.kept, self.axes.of_candidates()
-        if truths.shape[1] == 1 or (truths.strides[1] and not shared):
+        if truths is None or truths.shape[1] == 1 or (truths.strides[1] and not shared):
             return None
         lengths = [1 if i in shared else n for i, n in zip(kept, self.lengths(kept), strict=True)]
         codes = np.arange(math.prod(lengths), dtype=np.int32).reshape(lengths)
@@ -106,7 +102,7 @@ class Tile(NamedTuple):
 
     def _halves(self, of_each_axis: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
         count = len(self.axes.reduced)
-        return of_each_axis[:count], of_each_axis[count:]
+        return of_each_axis[:count], of_each_axis[count : len(self.slices)]
 
     def _own_slices(self, name: str) -> tuple[slice, ...]:
         spanned = self.axes.spanned(name)
@@ -130,14 +126,35 @@ class Tile(NamedTuple):
         """A view with the reduced axes first. One column that serves all stays one column."""
         places, order = self.axes.places[name], self.axes.reduced + self.axes.kept
         absent = tuple(i for i in order if i not in places)
-        view = values.reshape(values.shape[: len(places)] + (1,) * len(absent))
-        view = view.transpose([(places + absent).index(i) for i in order])
+        members = values.shape[-1:] if role_of(name) == "members" else ()
+        view = values.reshape(values.shape[: len(places)] + (1,) * len(absent) + members)
+        view = view.transpose([*map((places + absent).index, order), *range(len(order), view.ndim)])
         rows, columns = self._halves(view.shape)
         shape = (
             *(rows if name == "y_train" else self.lengths(self.axes.reduced)),
             *(columns if math.prod(columns) == 1 else self.lengths(self.axes.kept)),
+            *members,
         )
         return view if view.shape == shape else np.broadcast_to(view, shape)
+
+
+def _predictions(sides: Sequence[Mapping[Part, Floats]]) -> dict[str, Any]:
+    """The fields of `Rows` for one prediction, or for several that have one column each."""
+    is_one, roles = len(sides) == 1, {part.role for side in sides for part in side}
+    if roles <= {"y_pred", "y_upper"} and len({len(side) for side in sides}) == 1:
+        each = zip(sides[0], zip(*(side.values() for side in sides), strict=True), strict=True)
+        return {part.role: x[0] if is_one else [one[:, 0] for one in x] for part, x in each}
+    if "y_upper" in roles:
+        raise N4mError("Bounds can only be compared with other Bounds")
+    return {"y_pred": None, "forecasts": list(map(_forecast, sides))}
+
+
+def _forecast(side: Mapping[Part, Floats]) -> Forecast:
+    first = next(iter(side))
+    if first.role == "members":
+        return Forecast(side[first], None)
+    levels = tuple(part.level for part in side) if first.role == "quantile" else None
+    return Forecast(list(side.values()), levels)
 
 
 def _is_one_run(shape: Sequence[int], strides: Sequence[int]) -> bool:
@@ -149,12 +166,14 @@ def _is_one_run(shape: Sequence[int], strides: Sequence[int]) -> bool:
 def tiles_of(axes: Axes, arrays: Mapping[str, Any], uncut: Collection[int]) -> list[list[Tile]]:
     """For each set of columns, the tiles that hold its rows. Each spans the `uncut` axes."""
     whole, n_rows, n_columns = Tile.whole(axes), axes.size(axes.reduced), axes.size(axes.kept)
-    is_small = n_rows * n_columns <= TILE_VALUES
+    members = (x.shape[-1] for name, x in arrays.items() if role_of(name) == "members")
+    most = max(1, TILE_VALUES // max(members, default=1))
+    is_small = n_rows * n_columns <= most
     if is_small or not any(itertools.starmap(whole.needs_large_copy, arrays.items())):
         return [[whole]]
-    chunks = _chunks(axes, axes.reduced, max(TILE_VALUES // n_columns, _LEAST_ROWS), uncut)
+    chunks = _chunks(axes, axes.reduced, max(most // n_columns, _LEAST_ROWS), uncut)
     n_rows = math.prod(lengths[0] for lengths in chunks.values())
-    return tiled(axes, chunks | _chunks(axes, axes.kept, TILE_VALUES // n_rows, uncut))
+    return tiled(axes, chunks | _chunks(axes, axes.kept, most // n_rows, uncut))
 
 
 def _chunks(

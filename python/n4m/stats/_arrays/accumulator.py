@@ -8,7 +8,6 @@ from typing import Any, Self
 from numpy import ndarray
 
 from n4m._shared.binding import (
-    DEFAULT_METRICS,
     DTYPE_MISMATCH,
     MetricNames,
     N4mError,
@@ -46,7 +45,7 @@ class Accumulator:
 
     def __init__(
         self,
-        metrics: MetricNames = DEFAULT_METRICS,
+        metrics: MetricNames | None = None,
         k: int | None = None,
         nan_policy: NanPolicy = "raise",
         *,

@@ -23,7 +23,7 @@ def scores(arguments: Arguments, score: Callable[[Arguments], Scores]) -> Scores
     for name, x in arguments.items():
         if name not in SECONDARY and not _is_dataset(x):
             raise N4mError(f"{name} is no Dataset, but another argument is; select one variable")
-    variables = list(arguments["y_true"].data_vars)
+    variables = list(next(iter(arguments.values())).data_vars)
     if not variables:
         raise N4mError("y_true has no variables", kind="no_rows")
     for name, x in arguments.items():

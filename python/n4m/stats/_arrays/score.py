@@ -8,7 +8,6 @@ from typing import Any
 from numpy import ndarray
 
 from n4m._shared.binding import (
-    DEFAULT_METRICS,
     MetricNames,
     N4mError,
     NanPolicy,
@@ -17,7 +16,8 @@ from n4m._shared.binding import (
 )
 from n4m._shared.input.arguments import Arguments, Cells, given, lined_up
 from n4m._shared.input.containers import is_dask_array, is_dask_frame
-from n4m._shared.input.tiles import Tile, role_of
+from n4m._shared.input.predictions import Bounds, role_of
+from n4m._shared.input.tiles import Tile
 from n4m.stats._arrays import datasets, grids, lazy, shortcut
 from n4m.stats._engine.reducer import Job
 from n4m.stats._results.scores import Scores, renamed, scores_of
@@ -27,7 +27,7 @@ def score(
     y_true: Any,
     y_pred: Any,
     *,
-    metrics: MetricNames = DEFAULT_METRICS,
+    metrics: MetricNames | None = None,
     weights: Any = None,
     reference: Any = None,
     k: int | None = None,
@@ -43,8 +43,11 @@ def score(
     Args:
         y_true, y_pred: Real numbers in a list or in a NumPy, pandas, Polars, Arrow, xarray, torch
             or Dask container. An axis that remains may have length 1 in one of them, so
-            `score(y[:, None], candidates)` scores many predictions against one truth.
-        metrics: Names from `METRICS`, or "all" for all that the other arguments allow.
+            `score(y[:, None], candidates)` scores many predictions against one truth. A prediction
+            may be `Bounds`, `Quantiles` or an `Ensemble`. With None as the truth, it is a loss of
+            your own for each row, whose metric is "mean".
+        metrics: Names from `METRICS`, or "all" for all that the other arguments allow. By default
+            rmse, mae and r2; for a wrapped prediction, wis, crps, or coverage and width.
         weights: Finite and >= 0; a row of weight 0 does not count. A vector runs along the reduced
             axis, and other shapes broadcast.
         reference: The predictor to compare with, such as the mean of the training folds. It may be
@@ -110,7 +113,7 @@ def score_interval(
         plain = [ndarray, y_true, lower, weights, None, upper, None]
         scores = shortcut.scores(plain, metrics, None, 1, nan_policy, axis, threads)
     if scores is None:
-        arguments = given(y_true, {"lower": lower, "upper": upper}, weights=weights)
+        arguments = given(y_true, {"y_pred": Bounds(lower, upper)}, weights=weights)
         scores = _scores(Options.checked(metrics, None, nan_policy), arguments, axis, dim, threads)
     return renamed(scores, ("coverage", "width", "interval_score"))
 

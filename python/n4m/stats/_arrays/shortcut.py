@@ -13,6 +13,7 @@ import numpy as np
 from n4m._shared.binding import (
     Options,
     Sums,
+    bits_of,
     config_of,
     failure,
     ffi,
@@ -26,6 +27,7 @@ from n4m._shared.input.containers import is_instance
 from n4m.stats._results.scores import Scores, scores_at_once
 
 _take, _ARRAY = lib.take_shortcut, np.ndarray
+_NAMING = type(None), str, tuple
 _SCORE, _FLATTENED = lib.SHORTCUT_SCORE, lib.SHORTCUT_FLATTENED
 
 
@@ -40,10 +42,10 @@ class _Plan(NamedTuple):
 def _plan(metrics: Any, k: Any, season: Any, nan_policy: Any, *absent: bool) -> _Plan:
     options = Options.checked(metrics, k, nan_policy, season)
     optional = zip(("weights", "reference", "y_upper", "y_train"), absent, strict=True)
-    arrays = [name for name, is_absent in optional if not is_absent]
-    places = {name: i for i, name in enumerate(fields_of(options, arrays))}
+    bits = bits_of(["y_true", *(name for name, is_absent in optional if not is_absent)])
+    places = {name: i for i, name in enumerate(fields_of(options, bits))}
     unpack = struct.Struct(f"{len(places)}d").unpack
-    return _Plan(config_of(options), metrics_of(options, arrays), places, unpack)
+    return _Plan(config_of(options), metrics_of(options, bits), places, unpack)
 
 
 def scores(
@@ -58,7 +60,7 @@ def scores(
     """`arguments` is the list that python/shortcut.h describes."""
     if type(metrics) is list:
         metrics = tuple(metrics)
-    if type(metrics) not in (tuple, str) or not (axis is None or (type(axis) is int and not axis)):
+    if type(metrics) not in _NAMING or not (axis is None or (type(axis) is int and not axis)):
         return None
     _, _, _, weights, reference, upper, training = arguments
     try:

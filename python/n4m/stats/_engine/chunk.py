@@ -21,24 +21,57 @@ class Chunk(NamedTuple):
     clusters: "Labelling | None" = None
     times: Times | None = None
     key_parts: tuple[int, ...] = ()  # of training rows: the parts of the data's keys that they have
+    forecasts: "Labelling | None" = None  # of a long table, whose rows are each one member of these
+    members: "Labelling | None" = None
 
 
-def emptied(rows: Rows) -> Rows:
-    """With the same columns, and no hold on their memory."""
-    changed = {
-        name: _made_from([x], lambda parts: parts[0][:0].copy()) for name, x in rows.arrays.items()
-    }
-    return rows._replace(**changed)
+LABELLINGS = ("groups", "clusters", "forecasts", "members")
 
 
-def concatenated(parts: Sequence[Rows]) -> Rows:
-    if len(parts) == 1:
-        return parts[0]
+def _combined(parts: Sequence[Rows], make: Callable[[Sequence[Any]], Any]) -> Rows:
+    """Each array is made from its counterparts in all the parts."""
     every = [rows.arrays for rows in parts]
-    changed: dict[str, Any] = {
-        name: _made_from([arrays[name] for arrays in every], np.concatenate) for name in every[0]
-    }
+    changed = {name: _made_from([arrays[name] for arrays in every], make) for name in every[0]}
+    if parts[0].forecasts:
+        changed["forecasts"] = [
+            each[0]._replace(members=_made_from([forecast.members for forecast in each], make))
+            for each in zip(*(rows.forecasts or () for rows in parts), strict=True)
+        ]
     return parts[0]._replace(**changed)
+
+
+def rows_at(rows: Rows, places: Any) -> Rows:
+    """A copy, which keeps no hold on their memory."""
+    return _combined([rows], lambda parts: parts[0][places])
+
+
+def joined(held: Sequence[tuple[int, Chunk]]) -> Chunk:
+    """One chunk of several, each with the number of rows before it. Its labels are left to you."""
+    chunks = [chunk for _, chunk in held]
+    rows = _combined([x.rows for x in chunks], np.concatenate) if chunks[1:] else chunks[0].rows
+
+    def blame(error: N4mError) -> N4mError:
+        row = error.row or 0
+        for start, chunk in held:
+            if row < chunk.rows.n_rows:
+                return chunk.blame(error.reworded(row=row)).after(start)
+            row -= chunk.rows.n_rows
+        return error
+
+    return Chunk(rows, blame)
+
+
+def whole(held: Sequence[tuple[int, Chunk]]) -> Chunk:
+    """The same with its labels."""
+    first, *others = (chunk for _, chunk in held)
+    labels: dict[str, Any] = {}
+    for name in LABELLINGS:
+        if ours := getattr(first, name):
+            labels[name] = ours.followed_by([getattr(x, name) for x in others]) if others else ours
+    if first.times:
+        values = np.concatenate([x.times.values for x in (first, *others) if x.times])
+        labels["times"] = first.times._replace(values=values)
+    return joined(held)._replace(**labels)
 
 
 def _made_from(parts: Sequence[Any], make: Callable[[Sequence[Any]], Any]) -> Any:

@@ -14,12 +14,14 @@ from n4m._shared.binding import (
     Resampling,
     Rows,
     Sums,
+    bits_of,
     bootstrap_rows,
     describe,
     metrics_of,
     score_rows,
 )
-from n4m.stats._engine.chunk import Chunk, concatenated, emptied
+from n4m.stats._engine.chunk import Chunk, joined, rows_at, whole
+from n4m.stats._engine.long_tables import widened
 from n4m.stats._engine.progress import progress_bar
 from n4m.stats._engine.series import KeyRoles, with_series
 
@@ -48,12 +50,12 @@ class Job(NamedTuple):
     def checked(
         cls,
         options: Options,
-        arrays: Collection[str],
+        roles: Collection[str],
         threads: int = 0,
         resampling: Resampling | None = None,
     ) -> "Job":
-        """Refuses a metric that these arrays do not allow, before any row is read."""
-        streams = all(describe(name).streams for name in metrics_of(options, arrays))
+        """Refuses a metric that arrays in these roles do not allow, before any row is read."""
+        streams = all(describe(name).streams for name in metrics_of(options, bits_of(roles)))
         return cls(options, threads, not streams or resampling is not None, resampling)
 
     def new_sums(self) -> Sums:
@@ -68,16 +70,16 @@ class Reduced(NamedTuple):
 class Reducer:
     """An error may come from a later call than the one that brought the faulty row."""
 
-    def __init__(self, job: Job, whole: Chunk | None = None) -> None:
-        """Rows that come `whole` are held, since C is fastest on what it gets all at once."""
+    def __init__(self, job: Job, all_rows: Chunk | None = None) -> None:
+        """Rows that come all at once are held, since C is fastest on those."""
         self.job, self.n_rows = job, 0
         self._held: list[tuple[int, Chunk]] = []  # each with the number of rows before it
         self._n_held = self._next_try = 0
         self._sums: Sums | None = None
         self._groups: Labelling | None = None  # those of the sums, without rows
         self._no_rows: Rows | None = None  # with the columns of every chunk
-        if whole:
-            self._take(whole)
+        if all_rows:
+            self._take(all_rows)
 
     def add(self, chunk: Chunk) -> None:
         self._take(chunk)
@@ -114,10 +116,10 @@ class Reducer:
     def refuse_faults(self) -> None:
         """Of the rows that are held, which come before those of some other error."""
         asked = self.job.asked
-        cheap = Sums(asked._replace(metrics="bias")) if isinstance(asked, Options) else None
+        cheap = Sums(asked._replace(metrics=None)) if isinstance(asked, Options) else None
         if self._held:
-            with self._blaming():
-                (cheap or self.job.new_sums()).update(self._rows_held(), threads=self.job.threads)
+            with _blaming(chunk := joined(self._held)):
+                (cheap or self.job.new_sums()).update(chunk.rows, threads=self.job.threads)
 
     def sums(self, training: Chunk | None = None) -> Sums:
         """One way to finish."""
@@ -126,7 +128,7 @@ class Reducer:
         sums = self._sums_for(self._groups)
         if training and self._no_rows:
             rows, _ = with_series(self._no_rows, self.job.key_roles, self._groups, training)
-            with self._blaming(training):
+            with _blaming(training):
                 sums.update(rows, _codes(self._groups), self.job.threads)
         return sums
 
@@ -140,40 +142,23 @@ class Reducer:
             like, groups = with_series(self._no_rows, job.key_roles, self._groups, None)
             fields = sums.fields(job.threads, like, _codes(self._groups))
         else:
-            series = _joined([chunk.groups for _, chunk in self._held if chunk.groups])
+            chunk = whole(self._held)
+            if chunk.forecasts and chunk.members:
+                chunk = widened(chunk, chunk.forecasts, chunk.members, job.key_roles.has_levels)
+            series = chunk.groups
             if series and job.resampling:  # which series are drawn depends on their order
                 series = series.in_order().densified()
-            rows, groups = with_series(self._rows_held(), job.key_roles, series, training)
-            with self._blaming(training):
-                fields = self._of_rows(job.asked, rows, _codes(series))
+            rows, groups = with_series(chunk.rows, job.key_roles, series, training)
+            with _blaming(chunk, training):
+                fields = _of_all_rows(job, job.asked, chunk._replace(rows=rows, groups=series))
         if groups is None:
             return Reduced(fields, None)
         groups, width = groups.in_order(), self._no_rows.n_columns
         in_order = fields.each(lambda x: x.reshape(-1, width).take(groups.used, 0).ravel())
         return Reduced(in_order, groups.keys)
 
-    def _of_rows(self, options: Options, rows: Rows, groups: Groups | None) -> Fields:
-        if self.job.resampling is None:
-            return score_rows(options, rows, groups, self.job.threads)
-        clusters = _joined([chunk.clusters for _, chunk in self._held if chunk.clusters])
-        times = [chunk.times.values for _, chunk in self._held if chunk.times]
-        if clusters and times:  # then their codes order them, and not the rows
-            clusters = clusters.in_order().densified()
-        shape = "resampling {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-        with progress_bar(total=1, delay=1, bar_format=shape) as bar:
-            return bootstrap_rows(
-                options,
-                rows,
-                self.job.resampling,
-                lambda fraction: bar.update(fraction - bar.n),
-                groups=groups,
-                clusters=clusters.clusters() if clusters else None,
-                threads=self.job.threads,
-                **({"times": np.concatenate(times)} if times else {}),
-            )
-
     def _take(self, chunk: Chunk) -> None:
-        self._no_rows = self._no_rows or emptied(chunk.rows)
+        self._no_rows = self._no_rows or rows_at(chunk.rows, np.zeros(0, np.intp))
         self._hold(self.n_rows, chunk)
         self.n_rows += chunk.rows.n_rows
 
@@ -181,9 +166,6 @@ class Reducer:
         if chunk.rows.n_rows:
             self._held.append((start, chunk))
             self._n_held += chunk.rows.n_rows
-
-    def _rows_held(self) -> Rows:
-        return concatenated([chunk.rows for _, chunk in self._held])
 
     def _numbered(self, parts: Sequence["Labelling"]) -> "Labelling | None":
         """Their rows, in the groups of the sums and then in new ones."""
@@ -196,29 +178,42 @@ class Reducer:
         return self._sums
 
     def _sum_held(self, groups: "Labelling | None") -> None:
-        with self._blaming():
-            self._sums_for(groups).update(self._rows_held(), _codes(groups), self.job.threads)
+        with _blaming(chunk := joined(self._held)):
+            self._sums_for(groups).update(chunk.rows, _codes(groups), self.job.threads)
         self._held, self._n_held = [], 0
 
-    @contextlib.contextmanager
-    def _blaming(self, training: Chunk | None = None) -> Iterator[None]:
-        try:
-            yield
-        except N4mError as error:
-            if (row := error.row) is None:
-                raise
-            if training and error.argument == "y_train":
-                raise training.blame(error) from None
-            for start, chunk in self._held:
-                if row < chunk.rows.n_rows:
-                    raise chunk.blame(error.reworded(row=row)).after(start) from None
-                row -= chunk.rows.n_rows
+
+def _of_all_rows(job: Job, options: Options, chunk: Chunk) -> Fields:
+    if job.resampling is None:
+        return score_rows(options, chunk.rows, _codes(chunk.groups), job.threads)
+    clusters = chunk.clusters
+    if clusters and chunk.times:  # then their codes order them, and not the rows
+        clusters = clusters.in_order().densified()
+    shape = "resampling {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with progress_bar(total=1, delay=1, bar_format=shape) as bar:
+        return bootstrap_rows(
+            options,
+            chunk.rows,
+            job.resampling,
+            lambda fraction: bar.update(fraction - bar.n),
+            groups=_codes(chunk.groups),
+            clusters=clusters.clusters() if clusters else None,
+            times=chunk.times.values if chunk.times else None,
+            threads=job.threads,
+        )
+
+
+@contextlib.contextmanager
+def _blaming(chunk: Chunk, training: Chunk | None = None) -> Iterator[None]:
+    try:
+        yield
+    except N4mError as error:
+        if error.row is None:
             raise
+        raise (training if training and error.argument == "y_train" else chunk).blame(
+            error
+        ) from None
 
 
 def _codes(labelling: "Labelling | None") -> Groups | None:
     return labelling.groups if labelling else None
-
-
-def _joined(parts: Sequence["Labelling"]) -> "Labelling | None":
-    return parts[0].followed_by(parts[1:]) if len(parts) > 1 else next(iter(parts), None)

@@ -19,6 +19,7 @@ class KeyRoles(NamedTuple):
     n_by: int | None = None  # if means are taken: the first so many parts name the mean
     unit: int | None = None  # the part whose series are drawn together
     cutoff: int | None = None
+    has_levels: bool = False  # whether the members of a long table are quantiles
 
 
 def with_series(

@@ -77,7 +77,16 @@ class Request:
 
     def piece(self, batch: Batch) -> Piece:
         def column(name: str) -> pa.Array:
-            if self.roles[name] in ("by", "cluster", "mean_over", "time", "cutoff"):
+            if self.roles[name] in (
+                "by",
+                "cluster",
+                "mean_over",
+                "time",
+                "cutoff",
+                "forecast",
+                "level",
+                "member",
+            ):
                 return batch.labels(name)
             return batch.numbers(name)
 

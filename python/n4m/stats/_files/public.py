@@ -73,8 +73,8 @@ def read_table(
 @takes_table_options
 def score_file(
     path_or_paths: _File | Iterable[_File],
-    y_true: _Column | Sequence[_Column],
-    y_pred: _Column | Sequence[_Column],
+    y_true: _Column | Sequence[_Column] | None,
+    y_pred: Any,
     *,
     where: str | Iterable[str] = (),
     join: _File | None = None,
@@ -121,7 +121,7 @@ def score_file(
     paths: Any = [path_or_paths] if is_one else path_or_paths
     reading = Reading(header, texts(missing), decimal, encoding, sheet, visible_rows, all_rows)
     files = Files(list(paths), reading, texts(where), join, texts(on), options.get("train"))
-    table, notes, _ = scored(files, query)
+    table, notes, *_ = scored(files, query)
     return _with_notes(table.to_pandas(), notes)
 
 
@@ -129,6 +129,8 @@ def _named(columns: Any) -> Any:
     """A file's columns are named by text, even those that are 1, 2 and so on."""
     if isinstance(columns, list | tuple | range):
         return list(map(_named, columns))
+    if isinstance(columns, dict):
+        return {name: _named(x) for name, x in columns.items()}
     return str(columns) if isinstance(columns, int) else columns
 
 

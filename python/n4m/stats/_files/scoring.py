@@ -2,17 +2,18 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from n4m._shared.binding import N4mError
+from n4m._shared.binding.fields import Field
 from n4m._shared.files.conditions import Condition
 from n4m._shared.files.options import Reading
 from n4m._shared.files.sources import FileName
-from n4m.stats._engine.chunk import Chunk
+from n4m.stats._engine.chunk import LABELLINGS, Chunk
 from n4m.stats._engine.reducer import Reducer
 from n4m.stats._tables.chunks import chunk_of
 from n4m.stats._tables.layout import result_table
@@ -38,6 +39,7 @@ class Scored(NamedTuple):
     table: pa.Table
     notes: list[str]
     rows: pa.Table | None  # those that were scored, if they were to be kept
+    about: Mapping[str, Field]  # the fields among the columns
 
 
 def scored(
@@ -64,9 +66,9 @@ def scored(
         why = "; ".join(request.account.notes()) or "only a header"
         raise N4mError(f"there are no rows to score: {why}", kind="no_rows")
     training = None if files.train is None else _training(files.train, query, request)
-    table = result_table(query, reducer.fields(training), like=pa.table({}))
+    table = result_table(query, reduced := reducer.fields(training), like=pa.table({}))
     rows = pa.concat_tables(kept) if keep_rows else None
-    return Scored(table, request.account.notes(), rows)
+    return Scored(table, request.account.notes(), rows, reduced.fields.about)
 
 
 def _training(path: FileName, query: TableQuery, main: Request) -> Chunk:
@@ -88,14 +90,21 @@ def _request(files: Files, query: TableQuery, on_progress: Callable[[int], objec
         raise N4mError("no file is given")
     if (files.join is None) == bool(files.on):
         raise N4mError(f"{option('join', 'FILE')} and {option('on', 'COLUMN')} need each other")
-    truths, predictions = ([str(pair[i]) for pair in query.pairs] for i in (0, 1))
-    numeric = {query.weights, *(name for x in query.pairs for name in (*x[:3], x.upper))}
-    twice = [x.y_true for x in query.pairs if x.y_true in (x.y_pred, x.upper)]
-    for name in [*numeric.intersection([*query.keys, *query.cluster, query.time]) - {None}, *twice]:
+    roles = {str(name): role for name, role in query.columns().items()}
+    predicted = {x: (*x.y_pred.columns, x.y_pred.upper) for x in query.pairs}
+    numeric = {
+        query.weights,
+        *(n for x in query.pairs for n in (x.y_true, x.reference, *predicted[x])),
+    }
+    labels = {*query.keys, *query.cluster, query.time}
+    if query.long:
+        labels |= {*query.long.forecast, query.long.member}
+    twice = {x.y_true for x in query.pairs if x.y_true in predicted[x]}
+    for name in (numeric & labels | twice) - {None}:
         raise N4mError(f"the column {name!r} is named twice; a column can have only one role")
     return Request(
-        {str(name): role for name, role in query.columns().items()},
-        tuple(dict.fromkeys(truths + predictions)),
+        roles,
+        tuple(name for name, role in roles.items() if role in ("y_true", "y_pred", "baseline")),
         [Condition.parse(text, files.reading) for text in files.where],
         files.reading,
         on_progress,
@@ -103,10 +112,10 @@ def _request(files: Files, query: TableQuery, on_progress: Callable[[int], objec
 
 
 def _naming_lines(chunk: Chunk, piece: Piece, reading: Reading) -> Chunk:
-    groups, clusters = (x and x._replace(is_typed=True) for x in (chunk.groups, chunk.clusters))
+    every = {name: getattr(chunk, name) for name in LABELLINGS}
+    typed: dict[str, Any] = {name: x._replace(is_typed=True) for name, x in every.items() if x}
     return chunk._replace(
-        groups=groups,
-        clusters=clusters,
+        **typed,
         blame=functools.partial(_at_line, chunk.blame, piece.place, reading),
     )
 

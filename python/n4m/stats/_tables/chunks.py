@@ -6,36 +6,49 @@ from typing import Any
 
 import numpy as np
 
-from n4m._shared.binding import Floats, Groups, N4mError, Rows
+from n4m._shared.binding import Floats, Forecast, Groups, N4mError, Rows
 from n4m._shared.input.containers import is_instance
 from n4m._shared.input.convert import to_column
 from n4m._shared.input.labelling import Labelling
 from n4m._shared.input.times import Times, dates_along, times_of
 from n4m.stats._engine.chunk import Chunk
 from n4m.stats._tables import kinds
-from n4m.stats._tables.query import Constant, TableQuery
+from n4m.stats._tables.pairs import Constant
+from n4m.stats._tables.query import TableQuery
 
 
 def chunk_of(query: TableQuery, table: Any, is_batch: bool = False) -> Chunk:
     read = Reader(table)
-    truths, predictions, references, ks, uppers = zip(*query.pairs, strict=True)
+    truths, predictions, references, ks = zip(*query.pairs, strict=True)
     rows = Rows(
         read.columns(truths, "y_true"),
-        read.columns(predictions, "y_pred", may_share=False),
+        None,
         read.columns([query.weights], "weights"),
         read.columns(references, "reference"),
-        read.columns(uppers, "y_upper"),
+        read.columns([x.upper for x in predictions], "y_upper"),
         targets=_targets(truths),
         ks=ks if len(set(ks)) > 1 else None,
     )
+    members = [read.columns(x.columns, "y_pred", may_share=False) for x in predictions]
+    if query.long or all(x.role == "y_pred" for x in predictions):
+        rows = rows._replace(y_pred=[column for [column] in members])
+    else:
+        rows = rows._replace(
+            forecasts=list(map(Forecast, members, (x.levels for x in predictions)))
+        )
+
+    def labelled(names: Sequence[Hashable], argument: str) -> Labelling | None:
+        return labelling_of(table, names, argument, is_batch)
+
+    has_times = query.draws_times and (query.time is not None or not query.cluster)
     return Chunk(
         rows,
         functools.partial(blame, query),
-        labelling_of(table, list(query.keys), "by", is_batch),
-        labelling_of(table, query.cluster, "cluster", is_batch),
-        times_in(table, query.time)
-        if query.draws_times and not (query.cluster and query.time is None)
-        else None,
+        labelled(list(query.keys), "by"),
+        labelled(query.cluster, "cluster"),
+        times_in(table, query.time) if has_times else None,
+        forecasts=query.long and labelled([*query.keys, *query.long.forecast], "forecast"),
+        members=query.long and labelled([query.long.member], "member"),
     )
 
 
@@ -92,17 +105,21 @@ def blame(query: TableQuery, error: N4mError) -> N4mError:
     """Gives an error of C the name of the column at fault as its `column`."""
     pair = query.pairs[error.column or 0]
     name = {
-        "y_pred": pair.y_pred,
+        "y_pred": pair.y_pred.columns[error.member or 0],
+        "member": query.long and query.long.member,
         "weights": query.weights,
         "time": query.time,
         "reference": pair.reference,
-        "y_upper": pair.upper,
+        "y_upper": pair.y_pred.upper,
         "cluster": query.cluster[0] if len(query.cluster) == 1 else query.cluster,
     }.get(role := str(error.argument), pair.y_true)
-    return _in_column(error, "train" if role == "y_train" else role, name)
+    noun = {"y_train": "train", "member": query.columns().get(name, role)}.get(role, role)
+    return _in_column(error, noun, name)
 
 
 def _in_column(error: N4mError, role: str, name: Hashable) -> N4mError:
     if name is None or isinstance(name, Constant):
         return error.reworded(column=None)
-    return error.reworded(argument=role, subject=f"{role} column {name!r}", column=name)
+    return error.reworded(
+        argument=role, subject=f"{role} column {name!r}", column=name, member=None
+    )

@@ -1,4 +1,4 @@
-"""`score_frame`: finds the source that suits the kind of table."""
+"""`score_frame` and `rank_models`: each finds the source that suits the kind of table."""
 
 import functools
 from typing import Any, Unpack
@@ -7,17 +7,19 @@ from n4m._shared.binding import N4mError
 from n4m._shared.input.containers import is_dask_frame, is_instance
 from n4m.stats._engine import dask_tree
 from n4m.stats._engine.reducer import Reducer
-from n4m.stats._tables.options import Names, TableOptions, takes_table_options
+from n4m.stats._tables.options import TableOptions, of_one_metric, takes_table_options
 from n4m.stats._tables.query import TableQuery, check_columns
 
 
 @takes_table_options
-def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[TableOptions]) -> Any:
+def score_frame(data: Any, y_true: Any, y_pred: Any, **options: Unpack[TableOptions]) -> Any:
     """Scores the columns of a pandas, Polars, PyArrow, DuckDB or Dask table, group by group.
 
     Args:
         y_true, y_pred: A column or a list of them. Two lists pair in order. The predictions of one
-            target are compared on identical rows.
+            target are compared on identical rows. A prediction may be `Bounds`, `Quantiles` or an
+            `Ensemble` of columns, and a dict gives each a name. With None as the truth, the
+            predictions are losses of your own, whose metric is "mean".
         by: A column or a level of the index, or a list of them.
         weights: A column.
         reference: A column or a number, or a list with one for each prediction.
@@ -58,12 +60,47 @@ def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[Table
     0    a          p  2          0  1.0
     1    b          p  1          0  4.0
     """
+    return _table(data, y_true, y_pred, options, ranks=False)
+
+
+@takes_table_options
+def rank_models(
+    data: Any,
+    y_true: Any,
+    y_pred: Any,
+    *,
+    metric: str | None = None,
+    **options: Unpack[TableOptions],
+) -> Any:
+    """Ranks several predictions by one metric, and says which of them could be the best.
+
+    The arguments are those of `score_frame`, with one `metric` in place of `metrics` and without a
+    baseline. That is rmse by default, or crps, wis or mean where those are.
+
+    Returns:
+        A frame with the best first: `prediction`, `rank`, the counts, the score with its interval,
+        `p` and `could_be_best`. The last is the model confidence set of Hansen, Lunde and Nason
+        (2011): at the confidence level, it holds every model that is truly best. `p` is its
+        p-value. With `mean_over`, `win_rate` is the chance that a model beats another on a series.
+
+    >>> import pandas as pd
+    >>> data = pd.DataFrame({"y": range(30)})
+    >>> data = data.assign(a=data.y * 1.5, b=data.y + data.y % 3)
+    >>> rank_models(data, "y", ["a", "b"])[["prediction", "rank", "could_be_best"]]
+      prediction  rank  could_be_best
+    0          b     1           True
+    1          a     2          False
+    """
+    return _table(data, y_true, y_pred, of_one_metric(options, metric), ranks=True)
+
+
+def _table(data: Any, y_true: Any, y_pred: Any, options: TableOptions, ranks: bool) -> Any:
     from n4m.stats._tables import chunks, kinds, layout  # these import Narwhals
     from n4m.stats._tables.training import further_columns, training_of
 
     data = kinds.opened(data, "data")
     present = kinds.names_in(data)
-    query = _query(y_true, y_pred, options, present)
+    query = _query(y_true, y_pred, options, present, ranks)
     check_columns(wanted := query.columns(), present, "data")
     training, like = None, data
     if (train := options.get("train")) is not None:
@@ -90,9 +127,11 @@ def score_frame(data: Any, y_true: Names, y_pred: Names, **options: Unpack[Table
     return table.lazy() if is_instance(data, "polars", "LazyFrame") else table
 
 
-def _query(y_true: Any, y_pred: Any, options: TableOptions, present: Any) -> TableQuery:
+def _query(
+    y_true: Any, y_pred: Any, options: TableOptions, present: Any, ranks: bool
+) -> TableQuery:
     try:
-        return TableQuery.checked(y_true, y_pred, options, present)
+        return TableQuery.checked(y_true, y_pred, options, present, ranks)
     except N4mError as error:
         if error.argument != "y_train":
             raise

@@ -16,13 +16,20 @@ def result_table(query: TableQuery, reduced: Reduced, like: Any) -> Any:
     if query.job.resampling:
         telling.warn_of_table(fields)
     names = {"target": [pair.y_true for pair in query.pairs]} if query.names_targets else {}
-    names["prediction"] = [pair.y_pred for pair in query.pairs]
-    shown = fields.shown()
-    if keys is None:
+    names["prediction"] = [pair.y_pred.name for pair in query.pairs]
+    shown, ranks = fields.shown(), fields.names("rank")
+    if keys is None and not ranks:
         return kinds.table_of(names | shown, like)
     for name in {*names, *shown}.intersection(query.by):
         raise N4mError(f"the by column {name!r} has the name of a result column; rename it")
     group, pair = np.divmod(np.arange(len(fields["n"])), len(query.pairs))
+    for rank in ranks:
+        targets = list(dict.fromkeys(truths := [each.y_true for each in query.pairs]))
+        order = np.lexsort((fields[rank], np.take([*map(targets.index, truths)], pair), group))
+        group, pair, shown = group[order], pair[order], {x: shown[x][order] for x in shown}
+        if not np.isnan(shown[rank]).any():
+            shown[rank] = shown[rank].astype(np.int64)
+    shown |= {name: shown[name] != 0 for name in fields.names("flag")}
     of_pairs = kinds.keys_in(kinds.table_of(names, like), names)
-    labels = [*(x[group] for x in keys), *(x[pair] for x in of_pairs)]
+    labels = [*(x[group] for x in keys or ()), *(x[pair] for x in of_pairs)]
     return kinds.table_of(dict(zip([*query.by, *names], labels, strict=True)) | shown, like)

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
-from n4m._shared.binding import DEFAULT_METRICS, DEFAULT_RESAMPLING, MetricNames, NanPolicy
+from n4m._shared.binding import DEFAULT_RESAMPLING, MetricNames, NanPolicy
 
 Names: TypeAlias = Hashable | Sequence[Hashable]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -14,7 +14,7 @@ class TableOptions(TypedDict, total=False):
     """`score_frame` says what each one means."""
 
     by: Names
-    metrics: MetricNames
+    metrics: MetricNames | None
     weights: Hashable
     reference: Names
     upper: Names
@@ -48,7 +48,6 @@ NAMING = (
 )
 
 _DEFAULTS = dict.fromkeys(TableOptions.__annotations__) | {
-    "metrics": DEFAULT_METRICS,
     "season": 1,
     "n_resamples": DEFAULT_RESAMPLING.n_resamples,
     "seed": DEFAULT_RESAMPLING.seed,
@@ -60,6 +59,14 @@ def completed(options: TableOptions) -> dict[str, Any]:
     for name in options.keys() - _DEFAULTS.keys():
         raise TypeError(f"unexpected keyword argument {name!r}; see help(score_frame)")
     return {**_DEFAULTS, **options}
+
+
+def of_one_metric(options: TableOptions, metric: str | None) -> TableOptions:
+    """The options of a ranking."""
+    for name in ("metrics", "baseline"):
+        if options.get(name) is not None:
+            raise TypeError(f"a ranking takes one metric, and no {name}")
+    return {**options, "metrics": metric}
 
 
 def takes_table_options(function: Function) -> Function:

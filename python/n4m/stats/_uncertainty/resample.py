@@ -3,7 +3,6 @@
 from typing import Any
 
 from n4m._shared.binding import (
-    DEFAULT_METRICS,
     DEFAULT_RESAMPLING,
     SHAPE_MISMATCH,
     Fields,
@@ -12,10 +11,11 @@ from n4m._shared.binding import (
     NanPolicy,
     Options,
     Resampling,
-    describe,
+    one_metric,
     thread_limit,
 )
 from n4m._shared.input.arguments import Arguments, Grid, given, lined_up
+from n4m._shared.input.predictions import role_of
 from n4m._shared.input.tiles import Tile
 from n4m.stats._arrays import grids
 from n4m.stats._engine.reducer import Job, Reducer
@@ -29,7 +29,7 @@ def bootstrap(
     y_true: Any,
     y_pred: Any,
     *,
-    metrics: MetricNames = DEFAULT_METRICS,
+    metrics: MetricNames | None = None,
     cluster: Any = None,
     time: Any = None,
     block: int | None = None,
@@ -76,7 +76,7 @@ def bootstrap(
     resampling = Resampling.checked(confidence_level, n_resamples, seed, block)
     optional = {"weights": weights, "reference": reference, "y_train": y_train}
     arguments = given(y_true, {"y_pred": y_pred}, **optional)
-    job = Job.checked(options, arguments, thread_limit(threads), resampling)
+    job = Job.checked(options, list(map(role_of, arguments)), thread_limit(threads), resampling)
     grid = lined_up(arguments, axis, dim)
     fields = _resampled(job, arguments, grid, cluster, time)
     telling.warn_of_notes(fields, fields.names("estimate"))
@@ -89,7 +89,7 @@ def compare(
     pred_a: Any,
     pred_b: Any,
     *,
-    metric: str = "rmse",
+    metric: str | None = None,
     cluster: Any = None,
     time: Any = None,
     block: int | None = None,
@@ -112,21 +112,20 @@ def compare(
     share of swaps of the two predictions, within rows, clusters or blocks, that give a difference
     at least as large. All swaps are tried if they are no more than `n_resamples`. For median_ae
     and for a metric that centres or ranks the predictions, such as rpd, it comes from the
-    interval instead. The other arguments are those of `bootstrap`.
+    interval instead. `metric` is rmse by default, or crps, wis or mean where those are. The
+    other arguments are those of `bootstrap`.
 
     >>> y = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8]
     >>> a = [2, 1, 6, 2, 5, 6, 3, 5, 7, 3, 4, 9]
     >>> print(compare(y, a, [4] * 12, metric="mae"))
     -0.92 [-1.89, 0.06], p = 0.09
     """
-    name = describe(Options.checked(metric).metrics).name
-    options = Options.checked(name, k, nan_policy, season)
     resampling = Resampling.checked(confidence_level, n_resamples, seed, block)
     optional = {"weights": weights, "reference": reference, "y_train": y_train}
     arguments = given(y_true, {"pred_a": pred_a, "pred_b": pred_b}, **optional)
-    job = Job.checked(
-        options, arguments, thread_limit(threads), resampling._replace(baselines=(1,))
-    )
+    roles = list(map(role_of, arguments))
+    options = Options.checked(one_metric(metric, roles), k, nan_policy, season)
+    job = Job.checked(options, roles, thread_limit(threads), resampling._replace(baselines=(1,)))
     both = _resampled(job, arguments, lined_up_pair(arguments, axis, dim), cluster, time)
     fields = both.each(lambda values: values[:1])
     _, difference = fields.names("estimate")

@@ -87,7 +87,7 @@ def diebold_mariano(
 
 def _loss_differences(arguments: Any, loss: str, nan_policy: NanPolicy) -> Doubles:
     """NaN where a row is left out."""
-    name = describe(Options.checked(loss).metrics).name
+    name = describe(loss).name
     if not has_trait(name, lib.N4M_STATS_MEAN_LOSS):
         losses = ", ".join(metrics_with(lib.N4M_STATS_MEAN_LOSS))
         raise N4mError(
