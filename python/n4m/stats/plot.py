@@ -34,6 +34,7 @@ from n4m._shared.drawing import (
     shown,
 )
 from n4m._shared.input.arguments import check_labels, to_rows
+from n4m.stats._arrays.calibration import calibration as shares_below
 from n4m.stats._arrays.score import score
 from n4m.stats._results.scores import Scores
 from n4m.stats._uncertainty.figure import comparison
@@ -42,9 +43,18 @@ from n4m.stats._uncertainty.ranking_figure import ranking
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["comparison", "predicted_vs_observed", "ranking", "residual_qq", "residuals"]
+__all__ = [
+    "bland_altman",
+    "calibration",
+    "comparison",
+    "predicted_vs_observed",
+    "ranking",
+    "residual_qq",
+    "residuals",
+]
 
 _RESIDUAL = "residual (predicted − observed)"
+_MOST_MARKERS = 50
 _SCORES = "scores"  # by which a later call finds their text
 
 
@@ -165,6 +175,77 @@ def residuals(
     labels = _predicted(y_pred, label), _RESIDUAL
     draw_points(ax, data.p, data.d, data.colouring, labels, (log, False), legend)
     ax.axhline(0, **GUIDE)
+    return ax
+
+
+def bland_altman(
+    y_true: Any,
+    y_pred: Any,
+    ax: "Axes | None" = None,
+    *,
+    groups: Any = None,
+    nan_policy: NanPolicy = "raise",
+) -> "Axes":
+    """Draws the difference of two methods against their mean, and returns the axes.
+
+    The lines are the `bias`, and the limits of agreement `loa_lower` and `loa_upper`.
+
+    >>> bland_altman([1, 2, 4], [1, 3, 4]).get_xlabel()
+    'mean of observed and predicted'
+    """
+    limits = ("loa_upper", "bias", "loa_lower")
+    data = _counted(
+        y_true, y_pred, groups, Series(None, None), None, metrics=limits, nan_policy=nan_policy
+    )
+    ax, names = new_axes(ax), (name_of(y_true, "observed"), name_of(y_pred, "predicted"))
+    labels = "mean of {} and {}".format(*names), "{1} − {0}".format(*names)
+    draw_points(ax, data.y / 2 + data.p / 2, data.d, data.colouring, labels, (False, False), True)
+    for word, (metric, value) in zip(
+        ("+1.96 SD", "bias", "−1.96 SD"), data.scores.items(), strict=True
+    ):
+        if math.isfinite(value):
+            ax.axhline(value, **GUIDE, linestyle="-" if metric == "bias" else "--")
+            ax.text(
+                1.01, value, f"{word}\n{value:.3g}", transform=ax.get_yaxis_transform(), va="center"
+            )
+    return ax
+
+
+def calibration(
+    y_true: Any,
+    forecast: Any = None,
+    ax: "Axes | None" = None,
+    *,
+    color: Any = None,
+    label: object = None,
+    **options: Any,
+) -> "Axes":
+    """Draws the share of truths below each level of a forecast, and returns the axes.
+
+    It takes the arguments of `n4m.stats.calibration`, or the table that this gave. A calibrated
+    forecast follows the diagonal, and one that is too narrow is flatter.
+
+    >>> from n4m.stats import Quantiles
+    >>> calibration([1, 2], Quantiles({0.1: [0, 0], 0.9: [3, 1]})).get_xlabel()
+    'level'
+    """
+    table = y_true if forecast is None else shares_below(y_true, forecast, **options)
+    ax = new_axes(ax)
+    ax.plot([0, 1], [0, 1], **GUIDE)
+    name, marker = None if label is None else shown(label), "o" * (len(table) <= _MOST_MARKERS)
+    ax.plot(
+        table["level"],
+        table["share"],
+        marker=marker,
+        markersize=4,
+        color=color,
+        label=name,
+        clip_on=False,
+    )
+    ax.set(xlim=(0, 1), ylim=(0, 1), aspect=1, xlabel="level", ylabel="share of truths below it")
+    if label is not None:
+        for text in ax.legend(loc="upper left").get_texts():
+            text.set(**AS_TEXT)
     return ax
 
 
