@@ -8,12 +8,14 @@ PROGRAM = "n4m-stats"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    statuses = []
+
     def body() -> None:
         from .command import run
 
         # glibc keeps freed memory up to the size of the largest piece it has freed. Else it gives
         # each block of text back to the system, and faulting the next one in takes a fifth longer.
         bytes(1 << 24)
-        run(argv)
+        statuses.append(run(argv))
 
-    return run_command(PROGRAM, body)
+    return run_command(PROGRAM, body) or statuses[0]

@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -27,10 +28,21 @@ def _plot_path(text: str) -> Path:
     return path
 
 
+def _quantile(text: str) -> tuple[float, str]:
+    level, _, column = text.partition("=")
+    with contextlib.suppress(ValueError):
+        if column:
+            return float(level), column
+    raise argparse.ArgumentTypeError(f"{text!r} must be a level and a column, as in 0.9=high")
+
+
 def parsed(argv: Sequence[str] | None) -> argparse.Namespace:
     command_line = parser()
     arguments = command_line.parse_intermixed_args(argv)
-    if bool(arguments.true) != bool(arguments.pred):
+    predicts = arguments.pred or arguments.quantile or arguments.member
+    if arguments.loss and (arguments.true or predicts):
+        command_line.error("--loss takes the place of --true and --pred")
+    if bool(arguments.true) != bool(predicts):
         command_line.error("give both --true and --pred, or neither to list the columns")
     return arguments
 
@@ -51,10 +63,10 @@ def parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("columns and rows").add_argument
     add("--true", metavar="COL", help="the measured values; or one for each --pred", **several)
     add("--pred", metavar="COL", help="a prediction (repeatable)", **several)
+    add("--loss", metavar="COL", help="in their place, each row's own loss (repeatable)", **several)
     add("--by", metavar="COL", help="score each group of this column (repeatable)", **several)
     add("--weights", metavar="COL", help="a weight for each row")
     add("--reference", metavar="COL", help="the predictor that q2 compares with")
-    add("--upper", metavar="COL", help="with --pred, a prediction interval's bounds", **several)
     add("--where", metavar="TEST", help="keep rows, as in 'TYPE==1' (repeatable)", **several)
     add("--omit-missing", action="store_true", help="leave out rows with a missing value")
     add("--join", metavar="FILE", help="take further columns from this file")
@@ -67,6 +79,20 @@ def parser() -> argparse.ArgumentParser:
     add("--plot", type=_plot_path, metavar="OUT", help="draw diagnostics to a png, svg or pdf file")
     add("--log", action="store_true", help="draw them on log axes")
 
+    add = parser.add_argument_group(
+        "intervals, quantiles and ensembles as predictions"
+    ).add_argument
+    add("--upper", metavar="COL", help="with --pred, a prediction interval's bounds", **several)
+    add("--quantile", type=_quantile, metavar="Q=COL", help="a quantile (repeatable)", **several)
+    add("--member", metavar="COL", help="a member (repeatable); or what numbers them", **several)
+    add("--level", metavar="COL", help="in a long table, the level of each row's --pred")
+    add(
+        "--forecast",
+        metavar="COL",
+        help="in a long table, a forecast's key (repeatable)",
+        **several,
+    )
+
     add = parser.add_argument_group("series and time").add_argument
     add("--mean-over", metavar="COL", help="score each series alone, and take the mean", **several)
     add("--time", metavar="COL", help="the times, as numbers or as 2024-01-31")
@@ -74,11 +100,13 @@ def parser() -> argparse.ArgumentParser:
     add("--train", metavar="FILE", help="the training series of mase and rmsse")
     add("--season", type=int, metavar="N", help="the lag of their naive forecast; default: 1")
 
-    add = parser.add_argument_group("confidence intervals").add_argument
+    add = parser.add_argument_group("confidence intervals and verdicts").add_argument
     add("--ci", type=float, metavar="LEVEL", help="add bootstrap intervals, as in --ci 0.95")
     add("--cluster", metavar="COL", help="draw the rows of each subject or sample together")
     add("--block", type=int, metavar="N", help="draw runs of N times, or else rows")
     add("--baseline", metavar="COL", help="compare with this prediction", **several)
+    add("--rank", action="store_true", help="rank by one metric, and say which could be the best")
+    add("--require", metavar="TEST", help="exit with 3 unless each row passes 'rmse<3'", **several)
     add("--resamples", type=int, metavar="N", help="default: 9999")
     add("--seed", type=int, metavar="N", help="default: 0")
 

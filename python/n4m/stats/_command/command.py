@@ -15,7 +15,7 @@ from n4m.stats import IntervalWarning, format_intervals
 from n4m.stats._engine.progress import progress_bar
 from n4m.stats._files.scoring import Files, scored
 
-from . import PROGRAM
+from . import PROGRAM, gate
 from .arguments import parsed
 from .output import WRITERS
 from .query import query_of
@@ -28,13 +28,14 @@ _OPTION_OF = {
 }
 
 
-def run(argv: Sequence[str] | None) -> None:
+def run(argv: Sequence[str] | None) -> int:
+    """Returns the exit status."""
     arguments = parsed(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if arguments.format in (None, "table") else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", write_through=False)
     try:
-        (_score if arguments.true else _list_columns)(arguments)
+        return (_score if arguments.true or arguments.loss else _list_columns)(arguments)
     except N4mError as error:
         if error.kind != "needs_argument" or error.argument not in _OPTION_OF:
             raise
@@ -50,25 +51,34 @@ def _reading_bar(paths: Sequence[str]) -> Iterator[Callable[[int], object]]:
         yield bar.update
 
 
-def _list_columns(arguments: argparse.Namespace) -> None:
+def _list_columns(arguments: argparse.Namespace) -> int:
     paths = [*arguments.files, *filter(None, [arguments.join])]
     names = (name for path in paths for name in column_names(path, reading_of(arguments)))
     print(*map(printable, dict.fromkeys(names)), sep="\n")
     tell(PROGRAM, "these are the columns; name two with --true and --pred")
+    return 0
 
 
-def _score(arguments: argparse.Namespace) -> None:
+def _score(arguments: argparse.Namespace) -> int:
     query, reading, on = query_of(arguments), reading_of(arguments), tuple(arguments.on)
     files = Files(arguments.files, reading, arguments.where, arguments.join, on, arguments.train)
+    tests = list(map(gate.Requirement.parse, arguments.require))
     if arguments.plot:
         from .figure import save_figure  # now, so that a missing extra shows before a long read
     bar = _reading_bar(arguments.files)
     with warnings.catch_warnings(record=True, action="always", category=IntervalWarning) as caught:
-        table, notes, rows = scored(files, query, bool(arguments.plot), bar)
+        result = table, notes, rows, _ = scored(files, query, bool(arguments.plot), bar)
     for note in [*notes, *(str(each.message) for each in caught)]:
         tell(PROGRAM, note)
     form = arguments.format or "table"
-    as_text = query.job.resampling and form in ("table", "markdown")
-    WRITERS[form](format_intervals(table) if as_text else table, sys.stdout)
+    shown, resampling = table, query.job.resampling
+    if resampling and form in ("table", "markdown"):
+        shown = format_intervals(table, n_resamples=resampling.n_resamples)
+    WRITERS[form](shown, sys.stdout)
     if rows is not None:
         save_figure(arguments.plot, query, rows, table, arguments.log)
+    sys.stdout.flush()
+    failures = list(gate.failures(tests, query, result))
+    for failure in failures:
+        tell(PROGRAM, failure)
+    return gate.FAILED if failures else 0

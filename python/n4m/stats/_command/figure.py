@@ -27,8 +27,9 @@ def save_figure(path: Path, query: TableQuery, rows: pa.Table, scores: pa.Table,
 
     figure = _Figure(figsize=(13, 4.2 * len(query.pairs)), layout="constrained")
     panels: Any = figure.subplots(len(query.pairs), 3, squeeze=False)
-    for (left, middle, right), (truth, name, *_) in zip(panels, query.pairs, strict=True):
-        alike = (x for pair in query.pairs if pair.y_true == truth for x in pair[:3])
+    for (left, middle, right), (truth, (name, *_), *_) in zip(panels, query.pairs, strict=True):
+        pairs = (pair for pair in query.pairs if pair.y_true == truth)
+        alike = (x for pair in pairs for x in (truth, pair.y_pred.name, pair.reference))
         used = every.dropna(subset=[x for x in {*alike, query.weights} if x is not None])
         if used.empty:
             raise ValueError("there is nothing to plot: every row has a missing value")

@@ -4,18 +4,15 @@ import argparse
 from typing import Any
 
 from n4m._shared.binding import DEFAULT_METRICS
+from n4m._shared.input.predictions import Ensemble, Quantiles
 from n4m.stats._tables.query import TableQuery
 
 
 def query_of(arguments: argparse.Namespace) -> TableQuery:
     _check(arguments)
-    default = [*DEFAULT_METRICS, *["q2"] * bool(arguments.reference)]
-    default += ["mase", "rmsse"] * bool(arguments.train)
     options: dict[str, Any] = {
         "by": arguments.by,
-        "metrics": ",".join(
-            arguments.metrics or (["coverage,width"] if arguments.upper else default)
-        ),
+        "metrics": ",".join(arguments.metrics) or _further_metrics(arguments),
         "weights": arguments.weights,
         "reference": arguments.reference,
         "upper": _one_or_several(arguments.upper),
@@ -34,7 +31,27 @@ def query_of(arguments: argparse.Namespace) -> TableQuery:
         "nan_policy": "omit" if arguments.omit_missing else None,
     }
     given: Any = {name: value for name, value in options.items() if value is not None}
-    return TableQuery.checked(_one_or_several(arguments.true), arguments.pred, given)
+    truths, predictions = _one_or_several(arguments.true), _predictions(arguments)
+    return TableQuery.checked(truths, predictions, given, ranks=arguments.rank)
+
+
+def _further_metrics(arguments: argparse.Namespace) -> list[str] | None:
+    """Those that a reference or a training series is given for."""
+    further = ["q2"] * bool(arguments.reference) + ["mase", "rmsse"] * bool(arguments.train)
+    if arguments.rank:
+        return further[:1] or None
+    is_plain = arguments.pred and not (arguments.upper or arguments.forecast)
+    return [*DEFAULT_METRICS, *further] if further and is_plain else None
+
+
+def _predictions(arguments: argparse.Namespace) -> list[Any]:
+    if keys := arguments.forecast:
+        if arguments.level is None:
+            return [Ensemble(x, member=arguments.member[0], forecast=keys) for x in arguments.pred]
+        return [Quantiles(x, level=arguments.level, forecast=keys) for x in arguments.pred]
+    wide: list[Any] = [Ensemble(arguments.member)] * bool(arguments.member)
+    wide += [Quantiles(dict(arguments.quantile))] * bool(arguments.quantile)
+    return [*arguments.loss, *arguments.pred, *wide]
 
 
 def _one_or_several(names: list[str]) -> str | list[str] | None:
@@ -49,10 +66,28 @@ def _check(arguments: argparse.Namespace) -> None:
         raise ValueError("give --true once, or once for each --pred; they pair in order")
     if 0 < len(arguments.upper) != len(arguments.pred):
         raise ValueError("give --upper once for each --pred, which is then the lower bound")
-    if arguments.upper and arguments.plot:
-        raise ValueError("--plot draws predictions, not the intervals of --upper")
+    if arguments.plot and any(
+        getattr(arguments, x) for x in ("upper", "quantile", "member", "level", "loss")
+    ):
+        raise ValueError("--plot draws plain predictions, not intervals, distributions or losses")
+    if len(dict(arguments.quantile)) < len(arguments.quantile):
+        raise ValueError("--quantile names a level twice")
+    n_keys = len(arguments.member) + (arguments.level is not None)
+    is_long = arguments.forecast or arguments.level is not None
+    if is_long and not (
+        arguments.forecast and arguments.pred and n_keys == 1 and not arguments.quantile
+    ):
+        raise ValueError("a long table needs --pred, --forecast, and one --level or --member")
+    if arguments.rank and arguments.baseline:
+        raise ValueError("--rank compares all predictions, and takes no --baseline")
     if arguments.season is not None and arguments.train is None:
         raise ValueError("--season is that of the series in --train, which is not given")
-    asking = (arguments.ci, arguments.cluster, arguments.block, arguments.baseline or None)
+    asking = (
+        arguments.ci,
+        arguments.cluster,
+        arguments.block,
+        arguments.baseline or None,
+        arguments.rank or None,
+    )
     if all(x is None for x in asking) and (arguments.seed, arguments.resamples) != (None, None):
         raise ValueError("--seed and --resamples are for intervals; ask for those with --ci 0.95")
