@@ -1,6 +1,6 @@
 """The metrics of a model fit, named as in population pharmacokinetics."""
 
-from ._judging.ranking import compare_fits
+from ._judging.ranking import compare_fits, likelihood_ratio_test
 from ._problem import FitMapping, OptimizationProblem, ParameterSet
 from ._settings import (
     FitSettings,
@@ -42,6 +42,7 @@ __all__ = [
     "bic_from_mse",
     "compare_fits",
     "fold_counts",
+    "likelihood_ratio_test",
     "mse",
     "r_squared",
     "rmse",

@@ -23,6 +23,8 @@ class Details:
     dv_scale: str = "lin"
     noise: Noise | None = None
     ofv: float | None = None
+    method: str = ""  # of estimation, as NONMEM names it
+    is_of_nonmem: bool = False
 
     settings: FitSettings | None = None
     root_weights: Doubles | None = None  # what multiplies a residual, before the loss function
@@ -31,5 +33,6 @@ class Details:
     is_standardized: bool = False  # whether IWRES should have an SD of 1
 
     fitted: tuple[str, ...] | None = None  # the names of the parameters that count for k
+    standard_errors: Mapping[str, float] | None = None
     left_out: dict[str, int] = field(default_factory=dict)  # rows, by reason
     notes: tuple[str, ...] = ()

@@ -8,15 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from n4m._shared.binding import Doubles, Options, whole_number
+from n4m._shared.binding import Doubles, Options
 
 from ._details import Details
 from ._noise import SCALES, Noise
 from ._points import Evaluation
 from ._problem import ParameterSet
-from ._settings import FitSettings, MappingKind, WeightingCurvesType, WeightingPointsType
-from ._table.columns import ROLES, USUAL, Table, folded
+from ._settings import (
+    FitSettings,
+    MappingKind,
+    WeightingCurvesType,
+    WeightingPointsType,
+    checked_settings,
+)
+from ._table.columns import ROLES, USUAL, Table, is_subject
 from ._table.observations import Observations
+from ._table.repeats import CHOICES
 from ._weighting import Weighting
 
 _PRINTED = 1e-4  # NONMEM prints five digits
@@ -32,18 +39,19 @@ class TableProblem:
         self,
         data: Any,
         wanted: Mapping[str, Hashable],
-        k: int,
+        k: int | None,
         settings: FitSettings | None,
         individual: ParameterSet,
         dv_scale: str = "lin",
         ofv: float | None = None,
         all_rows: bool = False,
+        repeats: str | None = None,
     ) -> None:
-        self.n_parameters = whole_number(k, "k")
-        Options.checked("aic", k, "raise")  # which checks its range
-        _check_options(dv_scale, ofv)
+        self.n_parameters = Options.checked("mse", k).k
+        _check_options(dv_scale, ofv, repeats)
+        settings = None if settings is None else checked_settings(settings)
         table = Table(data)
-        seen = Observations(table, wanted, all_rows)
+        seen = Observations(table, wanted, all_rows, repeats)
         ignored = _ignored(seen.names, wanted, settings)
         rows, left_out = self._settle_curves(seen, settings)
         self.measurements = self._weighting.measurements
@@ -57,6 +65,8 @@ class TableProblem:
         columns.pop("observable", None)
         if "observable" in seen.found:
             columns["observable"] = seen.found["observable"][points]
+        if is_subject(seen.names.get("mapping")):
+            columns[seen.names["mapping"]] = seen.found["mapping"][points]
         details = self._weighting.details(seen.numbers("sd")[points], dv_scale)
         if settings is None:
             weigh = self._take_own_iwres if "iwres" in seen.found else self._weigh_by_columns
@@ -79,7 +89,7 @@ class TableProblem:
         dv, weight = seen.numbers("dv"), seen.numbers("weight", 1.0)
         used = ~curves.are(MappingKind.EXCLUDED)
         left_out = {"as excluded": int((~used)[curve].sum())}
-        if folded(seen.names.get("mapping")) == "id":  # a subject may well have no sample
+        if is_subject(seen.names.get("mapping")):  # a subject may well have no sample
             unmeasured = used & (np.bincount(curve[~np.isnan(dv)], minlength=len(curves)) == 0)
             left_out["in curves without a measurement"] = int(unmeasured[curve].sum())
             used &= ~unmeasured
@@ -157,7 +167,9 @@ class TableProblem:
         return {"y_obsip": [predicted], "residuals_weighted": [residuals]}
 
 
-def _check_options(dv_scale: str, ofv: float | None) -> None:
+def _check_options(dv_scale: str, ofv: float | None, repeats: str | None) -> None:
+    if repeats not in (None, *CHOICES):
+        raise ValueError(f"repeats must be one of {', '.join(CHOICES)}, not {repeats!r}")
     if dv_scale not in SCALES:
         raise ValueError(f"dv_scale must be one of {', '.join(SCALES)}, not {dv_scale!r}")
     if ofv is not None and not (isinstance(ofv, numbers.Real) and math.isfinite(ofv)):
@@ -173,8 +185,8 @@ def _ignored(
         reasons = {"weight": own} if "iwres" in names else {}
     else:
         reasons = {"iwres": "the settings make an IWRES of their own"}
-        if settings.weighting_points is not WeightingPointsType.ERROR_WEIGHTING:
-            reasons["sd"] = 'the settings lack weighting_points="ERROR_WEIGHTING"'
+        if settings.weighting_points is WeightingPointsType.NO_WEIGHTING:
+            reasons["sd"] = "the settings have no weighting_points"
         if WeightingCurvesType.MAPPING not in settings.weighting_curves:
             reasons["weight"] = 'the settings lack weighting_curves=["MAPPING"]'
     ignored = [role for role in reasons if role in names]

@@ -1,10 +1,11 @@
 """A fitting problem whose model is a Python function. Optimising it is left to SciPy."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from n4m._shared.binding import Doubles
@@ -160,7 +161,17 @@ class OptimizationProblem:
         sd = np.concatenate([m.sd for m in self._all.mappings])
         details = weighting.details(sd[weighting.measured])
         left_out = details.left_out | {"as excluded": self._n_excluded}
-        return replace(details, fitted=self.pids, left_out=left_out)
+        columns = {name: x[self.measurements.curve] for name, x in _inputs(self._all.mappings)}
+        return replace(details, columns=columns, fitted=self.pids, left_out=left_out)
+
+    def _between(self, parameter_set: ParameterSet, curve: int, x: Doubles) -> Doubles:
+        """The predictions for one curve at other x, for drawing."""
+        mapping = self._all.mappings[curve]
+        x, places = np.unique(np.append(x, mapping.x[0]), return_inverse=True)
+        dense = replace(mapping, x=x, y=np.full(len(x), np.nan), sd=None)
+        predicted = self.model(dict(parameter_set.values), dense)
+        values = dense._for_each_x(predicted, "the prediction")[places]
+        return values[:-1] - (values[-1] if self._all.weighting.has_baseline else 0)
 
     def parameter_set(self, sid: str, x: ArrayLike) -> ParameterSet:
         """Returns the `ParameterSet` that names the values of an optimiser's vector.
@@ -218,6 +229,14 @@ class OptimizationProblem:
             "y_obsip": np.split(predicted, ends),
             "residuals_weighted": np.split(residuals, ends),
         }
+
+
+def _inputs(mappings: Sequence[FitMapping]) -> Iterator[tuple[str, Any]]:
+    """Those that are one number or text for a curve, each with its values."""
+    for name in dict.fromkeys(name for m in mappings for name in m.inputs):
+        values = [m.inputs.get(name) for m in mappings]
+        if all(map(pd.api.types.is_scalar, values)):
+            yield name, pd.Series(values).to_numpy()
 
 
 def _check_distinct(mappings: Sequence[FitMapping]) -> None:

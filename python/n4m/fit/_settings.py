@@ -43,10 +43,14 @@ class WeightingCurvesType(enum.Enum):
 
 
 class WeightingPointsType(enum.Enum):
-    """ERROR_WEIGHTING weights a point by |y / SD|, or by 2 in a curve without any SD."""
+    """ERROR_WEIGHTING weights a point by |y / SD|, or by 2 in a curve without any SD.
+
+    INVERSE_VARIANCE weights it by 1 / SD², so that least squares maximises the likelihood.
+    """
 
     NO_WEIGHTING = enum.auto()
     ERROR_WEIGHTING = enum.auto()
+    INVERSE_VARIANCE = enum.auto()
 
 
 NORMALIZED = (ResidualType.NORMALIZED, ResidualType.NORMALIZED_TO_BASELINE)
@@ -85,6 +89,12 @@ class FitSettings:
             "weighting_points": member(WeightingPointsType, self.weighting_points),
         }.items():
             object.__setattr__(self, name, value)
+        is_inverse = self.weighting_points is WeightingPointsType.INVERSE_VARIANCE
+        if is_inverse and self.residual in NORMALIZED:
+            raise ValueError(
+                "INVERSE_VARIANCE divides a residual by its SD, which normalizes it already; "
+                "use an absolute residual"
+            )
 
 
 def checked_settings(settings: FitSettings | None) -> FitSettings:

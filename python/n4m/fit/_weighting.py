@@ -87,12 +87,21 @@ class Weighting:
             of_curve /= sizes
         self._root_weight = np.sqrt(of_curve)[kept]
         if settings.weighting_points is WeightingPointsType.ERROR_WEIGHTING:
-            self._root_weight *= self._root_error_weights(curve, sd)
+            self._root_weight *= self._root_error_weights(self._filled(curve, sd))
+        elif settings.weighting_points is WeightingPointsType.INVERSE_VARIANCE:
+            self._divisor = self._filled(curve, sd)
+            curves.refuse(
+                kept[~((self._divisor > 0) & (self._divisor < np.inf))],
+                "has no positive, finite SD, which INVERSE_VARIANCE needs",
+            )
 
-    def _root_error_weights(self, curve: NDArray[np.int32], sd: Doubles) -> Doubles:
+    def _filled(self, curve: NDArray[np.int32], sd: Doubles) -> Doubles:
+        """The SD of each point, or the largest of its curve."""
         largest = np.zeros(len(self.measurements.curves))
         np.fmax.at(largest, curve, sd)
-        filled = np.where(sd > 0, sd, largest[curve])[self._measured]
+        return np.where(sd > 0, sd, largest[curve])[self._measured]
+
+    def _root_error_weights(self, filled: Doubles) -> Doubles:
         with np.errstate(all="ignore"):  # roots first, so that the quotient stays in range
             roots = np.sqrt(np.abs(self.measurements.dv)) / np.sqrt(filled)
         return np.where(filled > 0, roots, np.sqrt(_WEIGHT_WITHOUT_SD))
@@ -101,6 +110,10 @@ class Weighting:
     def measured(self) -> NDArray[np.bool_]:
         """Marks the rows that are points."""
         return self._measured
+
+    @property
+    def has_baseline(self) -> bool:
+        return self._baseline_row is not None
 
     @property
     def root_weights(self) -> Doubles:
@@ -114,7 +127,9 @@ class Weighting:
     def details(self, sd: Doubles, dv_scale: str = "lin") -> Details:
         """`sd` has an entry for each point. It is not that of a change from the baseline."""
         has_noise = self._baseline_row is None and not np.isnan(sd).all()
+        is_inverse = self._settings == FitSettings(weighting_points="INVERSE_VARIANCE")
         return Details(
+            is_standardized=is_inverse,
             dv_scale=dv_scale,
             noise=Noise(sd, dv_scale) if has_noise else None,
             settings=self._settings,

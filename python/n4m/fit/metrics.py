@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import KW_ONLY, InitVar, dataclass, fields, replace
+from dataclasses import KW_ONLY, InitVar, dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +10,6 @@ import pandas as pd
 
 from n4m._shared.binding import MetricNames
 from n4m._shared.files.options import Reading
-from n4m._shared.files.table import read_file
 from n4m._shared.shell import replacing
 
 from ._frame import TableProblem
@@ -20,7 +19,6 @@ from ._functions import (
     bic,
     bic_from_mse,
     fold_counts,
-    logger,
     mse,
     r_squared,
     rmse,
@@ -31,12 +29,16 @@ from ._functions import (
 from ._judging import likelihood as _likelihood
 from ._judging import summaries
 from ._judging.fitted import USUAL_METRICS, Fitted
+from ._judging.scores import scores_df
+from ._petab.files import files_of
 from ._petab.problem import petab_problem
 from ._points import Evaluation, Points, Source
 from ._problem import OptimizationProblem, ParameterSet
+from ._report.contents import Contents
 from ._report.sections import as_text
+from ._run.whole import read_run
 from ._sbmlsim import SbmlsimProblem
-from ._settings import FitSettings, MappingKind, checked_settings
+from ._settings import FitSettings, MappingKind
 from ._table.columns import USUAL
 
 __all__ = [
@@ -104,16 +106,16 @@ class FitMetrics:
 
     @property
     def _fitted(self) -> Fitted:
-        return Fitted(
-            self._points, self._details, self._k, self.parameter_set, self.population_parameter_set
-        )
+        sets = self.parameter_set, self.population_parameter_set
+        between = self.problem._between if isinstance(self.problem, OptimizationProblem) else None
+        return Fitted(self._points, self._details, self._k, *sets, between)
 
     @classmethod
     def from_frame(
         cls,
         data: Any,
         *,
-        k: int,
+        k: int | None = None,
         ofv: float | None = None,
         dv_scale: str = "lin",
         settings: FitSettings | None = None,
@@ -132,13 +134,16 @@ class FitMetrics:
         kind: Hashable = USUAL,
         censored: Hashable = USUAL,
         all_rows: bool = False,
+        repeats: str | None = None,
     ) -> Self:
         """Returns the fit with `k` parameters in a pandas, Polars or PyArrow table of predictions.
 
-        Columns are found by the names that NONMEM, Monolix and nlmixr2 give them. A keyword names
-        another column, and None ignores one. Dose rows and censored points are left out, with a
-        logged warning, unless `all_rows`. `ofv` is the objective function value, `dv_scale` is
-        "log" or "log10" if the table holds logarithms, and `parameters` are values for the report.
+        Columns are found by the names that NONMEM, Monolix, nlmixr2 and Phoenix give them. A
+        keyword names another column, and None ignores one. Dose rows and censored points are left
+        out, with a logged warning, unless `all_rows`. `ofv` is the objective function value,
+        `dv_scale` is "log" or "log10" if the table holds logarithms, and `parameters` are values
+        for the report. A table that repeats its observations needs `repeats`: "first", "last" or
+        "all". Without `k` there is no AIC or BIC.
 
         >>> table = {"ID": [1, 2], "DV": [100, 10], "IPRED": [110, 11], "SD": [10, 1]}
         >>> FitMetrics.from_frame(table, k=1).datapoints_df()["IWRES"].tolist()
@@ -147,9 +152,8 @@ class FitMetrics:
         names = {"dv": dv, "ipred": ipred, "pred": pred, "iwres": iwres, "sd": sd, "weight": weight}
         names |= {"x": x, "mapping": mapping, "experiment": experiment, "observable": observable}
         names |= {"kind": kind, "censored": censored}
-        settings = None if settings is None else checked_settings(settings)
         values = ParameterSet(sid, {} if parameters is None else dict(parameters))
-        table = TableProblem(data, names, k, settings, values, dv_scale, ofv, all_rows)
+        table = TableProblem(data, names, k, settings, values, dv_scale, ofv, all_rows, repeats)
         return cls(table, table.individual, table.population)
 
     @classmethod
@@ -157,14 +161,19 @@ class FitMetrics:
         cls,
         path: str | os.PathLike[str],
         *,
-        k: int,
+        k: int | None = None,
+        run: str | os.PathLike[str] | None = None,
+        join: str | os.PathLike[str] | None = None,
+        on: str | Iterable[str] | None = None,
         where: str | Iterable[str] = (),
         **options: Any,
     ) -> Self:
         """Returns the fit in a file of predictions, such as a NONMEM, Monolix or nlmixr2 table.
 
-        `where` keeps the rows that pass tests such as "TYPE==0". The other options are those of
-        `from_frame`, and those with which `n4m.stats.read_table` reads a file.
+        `run` is NONMEM's .ext file, which gives k, the OFV and the estimates. `join` is the data
+        set or another table of the run, whose columns are added by the key `on`. `where` keeps the
+        rows that pass tests such as "TYPE==0". The other options are those of `from_frame`, and
+        those with which `n4m.stats.read_table` reads a file.
 
         >>> import pathlib, tempfile
         >>> with tempfile.TemporaryDirectory() as folder:
@@ -174,17 +183,22 @@ class FitMetrics:
         """
         of_reading = options.keys() & {field.name for field in fields(Reading)}
         reading = Reading(**{name: options.pop(name) for name in of_reading})
-        return cls._from_file(path, reading, where, k=k, **options)
+        return cls._from_file(path, reading, where, run, join, on, k=k, **options)
 
     @classmethod
-    def _from_file(cls, path: Any, reading: Reading, where: Any = (), **options: Any) -> Self:
-        table = read_file(path, reading, where=where)
-        fit = cls.from_frame(table.frame, all_rows=reading.all_rows, **options)
-        for note in table.notes:
-            logger.warning("%s", note)
-        notes = (*table.notes, *fit._details.notes)
-        name = Path(path).name if isinstance(path, str | os.PathLike) else None
-        fit._details = fit.problem.details = replace(fit._details, file=name, notes=notes)
+    def _from_file(
+        cls,
+        path: Any,
+        reading: Reading,
+        where: Any = (),
+        run: Any = None,
+        join: Any = None,
+        on: Any = None,
+        **options: Any,
+    ) -> Self:
+        files = read_run(path, reading, where, run, join, on)
+        fit = cls.from_frame(files.frame, **files.options(**options))
+        fit._details = fit.problem.details = files.added_to(fit._details, fit._k)
         return fit
 
     @classmethod
@@ -192,13 +206,18 @@ class FitMetrics:
         cls,
         measurements: Any,
         simulations: Any,
-        observables: Any,
-        parameters: Any,
+        observables: Any = None,
+        parameters: Any = None,
         *,
+        conditions: Any = None,
+        experiments: Any = None,
         sd: Hashable = USUAL,
         sid: str = "fit",
     ) -> Self:
-        """Returns the fit of a PEtab problem, from four paths or frames. Needs the extra `petab`.
+        """Returns the fit of a PEtab problem of version 1 or 2. Needs the extra `petab`.
+
+        It takes the problem's YAML file and the simulation table, or four tables as paths or
+        frames. `conditions` and `experiments` are then needed only if a noise formula uses them.
 
         Noise is evaluated at the nominal values, and k counts the estimated parameters. A column
         SD stands in for a noise formula that cannot be evaluated; one named by `sd`, for any.
@@ -212,13 +231,13 @@ class FitMetrics:
         ... ).likelihood()["chi2"]
         4.0
         """
-        sources = measurements, simulations, observables, parameters
-        table = petab_problem(sources, sd, sid, Reading())
+        files = files_of(measurements, observables, parameters, conditions, experiments)
+        table = petab_problem(files, simulations, sd, sid, Reading())
         return cls(table, table.individual)
 
     @property
-    def n_parameters(self) -> int:
-        """Returns k, the number of fitted parameters.
+    def n_parameters(self) -> int | None:
+        """Returns k, the number of fitted parameters, or None if it was not given.
 
         >>> FitMetrics.from_frame({"DV": [1, 4], "IPRED": [2, 1]}, k=1).n_parameters
         1
@@ -270,12 +289,21 @@ class FitMetrics:
         return summaries.cost(self._fitted)
 
     def scores_df(
-        self, by: Any = None, prediction: str = "IPRED", metrics: MetricNames = USUAL_METRICS
+        self,
+        by: Any = None,
+        prediction: str = "IPRED",
+        metrics: MetricNames = USUAL_METRICS,
+        *,
+        confidence_level: float | None = None,
+        **resampling: Any,
     ) -> pd.DataFrame:
         """Returns a table of any metrics of `n4m.stats` for "IPRED" or "PRED", with their counts.
 
         It has a row for each kind and each value of `by`: one column or a list, such as
-        "observable", "mapping" or a covariate of the table.
+        "observable", "mapping", a covariate of the table or one of a curve's `inputs`.
+
+        `confidence_level` adds the intervals of `n4m.stats.score_frame`, for which whole subjects
+        are drawn. `n_resamples` and `seed` are passed on to it.
 
         >>> table = {"SEX": ["f", "m"], "DV": [1, 4], "IPRED": [2, 0]}
         >>> print(FitMetrics.from_frame(table, k=1).scores_df("SEX", metrics="mae,gmfe"))
@@ -283,7 +311,7 @@ class FitMetrics:
         0  training   f  1        1  1.0   2.0
         1  training   m  1        0  4.0   NaN
         """
-        return self._fitted.scores_df(by, prediction, metrics)
+        return scores_df(self._fitted, by, prediction, metrics, confidence_level, **resampling)
 
     def likelihood(self, kind: MappingKind | str | None = "training") -> dict[str, Any]:
         """Returns a dict of `n`, `k`, `chi2`, `llh`, and the `AIC`, `AICc` and `BIC` of that `llh`.
@@ -307,16 +335,31 @@ class FitMetrics:
         """
         return _likelihood.likelihood_df(self._fitted, by, kind)
 
-    def report(self) -> str:
-        """Returns the scores, the rows left out, the criteria, settings and parameters, as text.
+    def report(self, *, by: Hashable = None, compare: Any = None, base: Hashable = None) -> str:
+        """Returns the verdict, the scores, the estimates and the worst curves, as text.
+
+        `by` is a column to stratify by. `compare` and `base` are the arguments of `compare_fits`,
+        whose table then ranks this fit among those.
 
         >>> "1 of 2" in FitMetrics.from_frame({"DV": [1, 4], "IPRED": [2, 1]}, k=1).report()
         True
         """
-        return as_text(self._fitted)
+        return as_text(Contents.of(self._fitted, by, compare, base))
 
-    def to_html(self, path: str | os.PathLike[str]) -> None:
-        """Writes the report with its plots as one file. Needs the extra n4m-stats[plot].
+    def to_html(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        log: bool | None = None,
+        x: Hashable = "x",
+        by: Hashable = None,
+        compare: Any = None,
+        base: Hashable = None,
+    ) -> None:
+        """Writes the `report` with its plots as one file. Needs the extra n4m-stats[plot].
+
+        `log` chooses log axes, which are the default under log noise. `x` is the column that
+        residuals are drawn against.
 
         Returns nothing. If it fails, a file that was there stays as it is.
 
@@ -326,5 +369,6 @@ class FitMetrics:
         """
         from ._report.page import as_html  # only now, as it imports matplotlib
 
+        page = as_html(Contents.of(self._fitted, by, compare, base), log, x)
         with replacing(Path(path)) as temporary:
-            temporary.write_text(as_html(self), encoding="utf-8")
+            temporary.write_text(page, encoding="utf-8")

@@ -35,6 +35,8 @@ from ._table.observations import UNNAMED
 __all__ = ["curves", "goodness_of_fit"]
 
 _MOST_PANELS = 100
+_SMOOTH_POINTS = 200
+_SOLVER_ERROR = 0.01  # of a curve's height, by which other steps may move a solution
 Rows = NDArray[np.intp]
 
 
@@ -54,9 +56,9 @@ def goodness_of_fit(
     Without a PRED of its own, with only one x, or with `only_residuals`, the residual's quantiles
     and its size take the free places.
 
-    `residual` and `x` may name any column, such as "CWRES" and "TAD". So may `color_by`, which
-    is the observable if there are several, and else the kind. `panels_by` draws a row of panels
-    for each value of a column.
+    `residual` and `x` may name any column, such as "CWRES" and "TAD"; an `x` of text gets a box
+    for each value. So may `color_by`, which is the observable if there are several, and else the
+    kind. `panels_by` draws a row of panels for each value of a column.
 
     Returns the array of axes.
 
@@ -68,10 +70,8 @@ def goodness_of_fit(
     fit = metrics._fitted
     if color_by is None:
         color_by = "observable" if fit.n_observables > 1 and panels_by is None else "kind"
-    colours, log = _colouring(fit, color_by), _is_log(fit, log)
-    values = {role: value_axis(fit, role, log) for role in ("DV", *fit.predictions)}
+    colours = _colouring(fit, color_by)
     time, (y, prediction, is_standardized) = x_axis(fit, x), residual_of(fit, residual)
-    predicted = values.get(prediction, values["IPRED"])
     size, guides = Axis(np.abs(y.values), f"|{y.label}|"), (0, -2, 2) if is_standardized else (0,)
 
     def drawings(rows: Rows) -> list[Callable[[Any], None]]:
@@ -79,6 +79,8 @@ def goodness_of_fit(
             chosen = (axis.of_rows(rows) for axis in axes)
             return lambda ax: draw(ax, *chosen, colours.of_rows(rows), **options)
 
+        values = _values(fit, _is_log(fit, log, rows))
+        predicted = values.get(prediction, values["IPRED"])
         roles = [] if only_residuals else fit.predictions
         found = [of(draw_agreement, values[role], values["DV"]) for role in roles]
         if len(np.unique(time.values[rows])) > 1:
@@ -110,6 +112,7 @@ def curves(
 ) -> Any:
     """Draws a panel for each curve: DV as dots, IPRED as a line, and PRED dashed if it differs.
 
+    A model in Python is simulated again between its points, for a smooth line.
     `mappings` chooses curves by name or by (experiment, name), one or a list.
 
     Returns the array of axes.
@@ -130,14 +133,13 @@ def _draw_curves(fit: Fitted, groups: list[tuple[Any, Rows]], ax: Any, log: bool
         )
     ax, panels = _axes(ax, len(groups), min(len(groups), 4), (3.1, 2.5))
     x, colours = x_axis(fit, "x"), _colouring(fit, "kind")
-    series = {
-        role: value_axis(fit, role, _is_log(fit, log)) for role in ("DV", *fit.predictions[::-1])
-    }
-    artists = []
+    artists, all_series = [], {on: _values(fit, on) for on in (False, True)}
     for panel, (key, rows) in zip(panels, groups, strict=False):
+        series = all_series[_is_log(fit, log, rows)]
         rows = rows[np.argsort(x.values[rows], kind="stable")]
         chosen = {role: axis.of_rows(rows) for role, axis in series.items()}
-        artists.append(draw_curve(panel, x.of_rows(rows), chosen, colours.of_rows(rows)))
+        smooth = {role: line for role in fit.predictions if (line := _smooth(fit, role, rows))}
+        artists.append(draw_curve(panel, x.of_rows(rows), chosen, colours.of_rows(rows), smooth))
         kind = KINDS[colours.codes[rows].min()]
         title = _title(fit, *key) + ("" if kind == "training" else f" ({kind})")
         panel.set_title(title, loc="left", fontsize="small", **AS_TEXT)
@@ -148,9 +150,30 @@ def _draw_curves(fit: Fitted, groups: list[tuple[Any, Rows]], ax: Any, log: bool
     return ax
 
 
-def _is_log(fit: Fitted, log: bool | None) -> bool:
+def _values(fit: Fitted, log: bool) -> dict[str, Axis]:
+    return {role: value_axis(fit, role, log) for role in ("DV", *fit.predictions[::-1])}
+
+
+def _is_log(fit: Fitted, log: bool | None, rows: Rows) -> bool:
     scale = fit.details.noise.scale if fit.details.noise else fit.details.dv_scale
-    return bool(np.all(scale != "lin")) if log is None else log
+    return bool(np.all((scale[rows] if np.ndim(scale) else scale) != "lin")) if log is None else log
+
+
+def _smooth(fit: Fitted, role: str, rows: Rows) -> tuple[Any, Any] | None:
+    """The model at many x, if it can be run so and then gives the same at the points."""
+    measured = fit.points.measured
+    if fit.between is None or not np.isfinite(x := measured.x[rows]).all() or not np.ptp(x):
+        return None
+    dense = np.union1d(x, np.linspace(x.min(), x.max(), _SMOOTH_POINTS))
+    values = fit.parameter_set if role == "IPRED" else fit.population_parameter_set
+    try:
+        with np.errstate(all="ignore"):
+            y = fit.between(values, measured.curve[rows[0]], dense)
+    except Exception:  # the user's model need work only at the measured x
+        return None
+    at_points = fit.column(role)[rows]
+    gaps = np.abs(y[np.searchsorted(dense, x)] - at_points)
+    return (dense, y) if np.all(gaps <= _SOLVER_ERROR * np.abs(at_points).max()) else None
 
 
 def _colouring(fit: Fitted, name: Hashable, role: str = "color_by") -> Colouring:

@@ -1,6 +1,7 @@
 """The points of a fit with all that is known about them: columns by name, groups and scores."""
 
-from collections.abc import Hashable, Iterable
+import re
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, Protocol
 
 import narwhals.stable.v2 as nw
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from n4m._shared.binding import Doubles, Fields, Groups, MetricNames, Options, has_trait, lib
+from n4m._shared.binding import Doubles, Fields, Groups, has_trait, lib
 from n4m._shared.input.labelling import Labelling
 
 from .._details import Details
@@ -16,20 +17,29 @@ from .._noise import from_scale
 from .._points import KINDS, Points, numbered, rows_of_each
 from .._settings import LossFunctionType, MappingKind, member
 from .._sums import compare
-from .._table.columns import find
+from .._table.columns import find, folded, is_subject
 
 FOLDS = {f"within_fold({fold})": fold for fold in (1.25, 2, 3)}
 USUAL_METRICS = ("rmse", "r2", "afe", "gmfe", *FOLDS)
 
+# Columns that only a program for mixed-effects models writes, and those of its data sets.
+_OF_POPULATIONS = re.compile(r"[ce]?wresi?|pcwres|npde?|eta?\d+|popwres|poppred.*|ind(iv)?pred.*")
+_OF_SUBJECTS = {"evid", "mdv", "amt", "ivar"}
+_PERCENTAGES = ("mpe", "rmspe", "mdpe", "mdape", "within_percent")
 _WIDEST_RATIO = 1e300  # beyond it, a ratio could become 0 or infinite, and so not be counted
 
 
 class Fitted(NamedTuple):
     points: Points
     details: Details
-    k: int
+    k: int | None
     parameter_set: Any
     population_parameter_set: Any
+    between: Callable[[Any, int, Doubles], Doubles] | None = None  # simulates a curve at other x
+
+    @property
+    def _fitted(self) -> "Fitted":
+        return self
 
     def name(self, role: str) -> str:
         """What the user calls DV, IPRED, x and so on."""
@@ -41,6 +51,37 @@ class Fitted(NamedTuple):
         """PRED only where it says something that IPRED does not."""
         alike = np.array_equal(self.points.pred, self.points.ipred, equal_nan=True)
         return ["IPRED"] if alike else ["PRED", "IPRED"]
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether it is the table of a mixed-effects model, whose IPRED has seen each subject."""
+        details = self.details
+        if "dv" not in details.names:
+            return False
+        columns = set(map(folded, details.columns))
+        of_subjects = "iwres" in details.names or not columns.isdisjoint(_OF_SUBJECTS)
+        return (
+            details.is_of_nonmem
+            or "PRED" in self.predictions
+            or any(map(_OF_POPULATIONS.fullmatch, columns))
+            or (of_subjects and is_subject(details.names.get("mapping")))
+        )
+
+    @property
+    def is_evaluation(self) -> bool:
+        """Whether nothing is known to have been fitted to these data."""
+        details = self.details
+        return "(Evaluation)" in details.method or not (self.k or details.method or details.ofv)
+
+    def subjects(self) -> NDArray[np.intp]:
+        """Numbers the points by their ID, or else by their curve, in an order of the labels."""
+        if "mapping" in self.details.lacks:
+            raise ValueError(
+                "the table has no ID to tell its subjects apart; name that column as mapping, or "
+                "take it from the data set with join"
+            )
+        by_id = folded(self.name("mapping")) != "mapping"
+        return self.grouped(["mapping"] if by_id else ["experiment", "mapping"])[0].codes
 
     @property
     def has_x(self) -> bool:
@@ -109,34 +150,26 @@ class Fitted(NamedTuple):
         y = self.points.measured.dv[chosen]
         f = (self.points.ipred if predicted is None else predicted)[chosen]
         fields = compare(y, f, metrics, groups, self.k)
-        if (scale := self.details.dv_scale) != "lin":
-            with np.errstate(over="ignore"):
-                ratios = from_scale(f - y, scale).clip(1 / _WIDEST_RATIO, _WIDEST_RATIO)
-            ratios[~np.isfinite(f)] = np.nan
-            of_values = compare(np.ones(len(y)), ratios, metrics, groups, self.k)
-            for name in fields.names("estimate"):
-                if has_trait(name, lib.N4M_STATS_OF_RATIOS):
-                    fields |= {name: of_values[name], "n_ratio": of_values["n_ratio"]}
+        if self.details.dv_scale != "lin":
+            of_values = compare(*self.as_ratios(y, f), metrics, groups, self.k)
+            for name in (*filter(is_of_ratios, fields.names("estimate")), "n_ratio"):
+                if name in fields:
+                    fields[name] = of_values[name]
         return fields
 
-    def scores_df(self, by: Any, prediction: str, metrics: MetricNames) -> pd.DataFrame:
-        if prediction not in ("IPRED", "PRED"):
-            raise ValueError(f'prediction must be "IPRED" or "PRED", not {prediction!r}')
-        if prediction == "PRED" and "pred" in self.details.lacks:
-            raise ValueError("the table has no PRED column; name one with pred=")
-        groups, table = self.grouped(listed(by, "kind"))
-        table["kind"] = table["kind"].astype(str)
-        asked = Options.checked(metrics, self.k, "raise").metrics
-        fields = self.scores(asked, groups, predicted=(predicted := self.column(prediction)))
-        if "n_ratio" not in fields:
-            fields["n_ratio"] = self.scores("within_2fold", groups, predicted=predicted)["n_ratio"]
-        del fields["n_omitted"]
-        counts = {name: fields.pop(name) for name in ("n", "n_ratio")}
-        return pd.concat([table, pd.DataFrame(counts | fields)], axis=1)
+    def as_ratios(self, y: Doubles, f: Doubles) -> tuple[Doubles, Doubles]:
+        """For logarithms, a pair with the ratio of the values behind them, which may overflow."""
+        with np.errstate(over="ignore"):
+            ratios = from_scale(f - y, self.details.dv_scale).clip(1 / _WIDEST_RATIO, _WIDEST_RATIO)
+        return np.ones(len(y)), np.where(np.isfinite(f), ratios, np.nan)
+
+
+def is_of_ratios(metric: str) -> bool:
+    return metric.partition("(")[0] in _PERCENTAGES or has_trait(metric, lib.N4M_STATS_OF_RATIOS)
 
 
 class HasFit(Protocol):
-    """A `FitMetrics`, for the functions that it calls itself."""
+    """A `FitMetrics`, or its `Fitted`."""
 
     @property
     def _fitted(self) -> Fitted: ...

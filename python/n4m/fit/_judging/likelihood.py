@@ -19,9 +19,11 @@ class NoLikelihood(ValueError):
     """The noise model is missing, or does not cover every point."""
 
 
-def criteria(deviance: float, n: int, k: int) -> dict[str, float]:
-    """From -2 log-likelihood, or from an objective function value."""
-    call(lib.n4m_fit_criteria, deviance, n, k, out := ffi.new("double[3]"))
+def criteria(deviance: float, n: int, k: int | None) -> dict[str, float]:
+    """From -2 log-likelihood, or from an objective function value. They are NaN without k."""
+    out = ffi.new("double[3]", [np.nan] * 3)
+    if k is not None:
+        call(lib.n4m_fit_criteria, deviance, n, k, out)
     return dict(zip(("AIC", "AICc", "BIC"), out, strict=True))
 
 

@@ -62,7 +62,8 @@ def _training(fit: Fitted) -> Any:
 def _scores(
     fit: Fitted, groups: Groups | None, chosen: Any = slice(None), criteria: bool = False
 ) -> dict[str, Any]:
-    plain = fit.scores("mse,rmse,r2,within_2fold" + ",aic,bic" * criteria, groups, chosen)
+    has_criteria = criteria and fit.k is not None
+    plain = fit.scores("mse,rmse,r2,within_2fold" + ",aic,bic" * has_criteria, groups, chosen)
     return {
         "n": plain["n"],
         "MSE": plain["mse"],
@@ -71,4 +72,4 @@ def _scores(
         "RMSE_w": of_residuals(fit.points.iwres[chosen], "rmse", groups),
         "R2": plain["r2"],
         "within_2fold": plain["within_2fold"],
-    } | ({"AIC": plain["aic"], "BIC": plain["bic"]} if criteria else {})
+    } | {x: plain.get(x.lower(), np.array([np.nan])) for x in ("AIC", "BIC") if criteria}

@@ -1,1 +1,1 @@
-"""The four tables of a PEtab problem, as a problem for `FitMetrics`."""
+"""The tables of a PEtab problem, as a problem for `FitMetrics`."""

@@ -12,6 +12,7 @@ from n4m._shared.binding import Doubles
 from .._points import numbered
 from .tables import PetabTable, Texts, overrides_of
 
+NO_EXPERIMENT = "(none)"  # which no identifier can be
 _ROUNDING = 2e-9  # simulators print times to nine decimals, or to ten digits
 
 
@@ -22,7 +23,9 @@ class Pairs(NamedTuple):
 
 
 def conditions(table: PetabTable) -> Texts:
-    """The simulation condition, with any pre-equilibration."""
+    """The experiment of version 2, or the simulation condition with any pre-equilibration."""
+    if table.has("experimentId") and not table.has("simulationConditionId"):
+        return table.texts("experimentId", NO_EXPERIMENT)
     before = table.texts("preequilibrationConditionId", "")
     after = table.texts("simulationConditionId")
     return np.where(before == "", after, after + " after " + before)
@@ -46,6 +49,9 @@ def pair(
     time = np.concatenate([*map(times, tables)])
     values = simulations.floats("simulation")
     cells = np.concatenate([table.texts("observableParameters", "") for table in tables])
+    models = [table.texts("modelId", "") for table in tables]
+    if len(set(models[0])) > 1:
+        condition = condition + " of model " + np.concatenate(models)
 
     keys = numbered(observable, condition, _moments(time))
     differs = (_differ(keys, n, values)[keys[:n]] | _lack_their_own(keys, n, cells)) & needed

@@ -1,33 +1,32 @@
 """Joins measurements, simulations and noise into one table of points."""
 
-import functools
-import re
-import reprlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from n4m._shared.binding import Doubles
 from n4m._shared.files.options import Reading
 
 from .._frame import TableProblem
-from .._noise import SCALES, Noise
-from .._points import rows_of_each
+from .._noise import Noise
 from .._problem import ParameterSet
 from .._table.columns import USUAL
-from .formula import CannotEvaluate, evaluate
+from .files import Files
+from .noise import noise_of
 from .pairing import conditions, pair, times
-from .tables import PetabTable, Texts, overrides_of
+from .symbols import Symbols
+from .tables import PetabTable
 
 _NAMES = {"dv": "measurement", "ipred": "simulation", "x": "time"}
-_PLACEHOLDER = re.compile(r"(noise|observable)Parameter([1-9]\d{0,8})_(.*)")
 
 
-def petab_problem(sources: Sequence[Any], sd: Hashable, sid: str, reading: Reading) -> TableProblem:
+def petab_problem(
+    files: Files, simulated: Any, sd: Hashable, sid: str, reading: Reading
+) -> TableProblem:
+    sources = files.measurements, simulated, files.observables, files.parameters
     titles = ("measurement", "simulation", "observable", "parameter")
     keys = ("observableId",) * 3 + ("parameterId",)
     tables = [PetabTable(*each, reading) for each in zip(sources, titles, keys, strict=True)]
@@ -44,10 +43,13 @@ def petab_problem(sources: Sequence[Any], sd: Hashable, sid: str, reading: Readi
     pairs = pair(measurements, measured, simulations, nominal)
     ipred = np.where(measured, simulations.floats("simulation")[pairs.simulation], np.nan)
     given_sd = _given_sd(sd, measurements, simulations, pairs.simulation)
-    noise = _noise(measurements, observables, nominal, ipred, given_sd, sd is not USUAL, measured)
+    symbols = Symbols(files, reading, measurements, observables, nominal, ipred)
+    noise = noise_of(measurements, observables, symbols, given_sd, sd is not USUAL, measured)
     measurements.refuse((noise.scale != "lin") & (dv <= 0), "a measurement that has no logarithm")
 
     observable, condition = measurements.key, conditions(measurements)
+    if len(set(models := measurements.texts("modelId", ""))) > 1:
+        condition = condition + " of model " + models
     points = {
         "experiment": condition,
         "mapping": observable + np.where(pairs.overrides == "", "", " (" + pairs.overrides + ")"),
@@ -60,9 +62,12 @@ def petab_problem(sources: Sequence[Any], sd: Hashable, sid: str, reading: Readi
     problem = TableProblem(
         table, {x: x for x in table}, len(fitted), None, ParameterSet(sid, nominal)
     )
-    unused = (
-        f"{pairs.n_unused} of {len(simulations)} simulations are unused: they have no measurement"
-    )
+    notes = [*(note for each in tables for note in each.notes), *symbols.notes]
+    if n := pairs.n_unused:
+        notes.append(f"{n} of {len(simulations)} simulations are unused: they have no measurement")
+    priors = (parameters.texts(x, "") for x in ("objectivePriorType", "priorDistribution"))
+    if any(np.isin(parameters.key[x != ""], fitted).any() for x in priors):
+        notes.append("the problem has priors, which the likelihood and the criteria leave out")
     problem.details = replace(
         problem.details,
         columns=measurements.columns(measured)
@@ -74,7 +79,7 @@ def petab_problem(sources: Sequence[Any], sd: Hashable, sid: str, reading: Readi
         is_standardized=True,
         fitted=fitted,
         left_out={"without a measurement": int((~measured).sum())},
-        notes=(*(note for each in tables for note in each.notes), *[unused] * bool(pairs.n_unused)),
+        notes=tuple(notes),
     )
     return problem
 
@@ -88,74 +93,3 @@ def _given_sd(
     if sd is None:
         return np.full(len(measurements), np.nan)
     return measurements.floats(name, required=sd is not USUAL)
-
-
-def _noise(
-    measurements: PetabTable,
-    observables: PetabTable,
-    nominal: Mapping[str, float],
-    ipred: Doubles,
-    given_sd: Doubles,
-    prefer_given: bool,
-    measured: NDArray[np.bool_],
-) -> Noise:
-    place = pd.Index(list(observables.places())).get_indexer(pd.Index(measurements.key))
-    measurements.refuse(
-        place < 0, "an observable that the observable table lacks", measurements.key
-    )
-    formulas = observables.texts("noiseFormula", "")
-    cells = {kind: measurements.texts(f"{kind}Parameters", "") for kind in ("noise", "observable")}
-    time = times(measurements)
-
-    def value_of(observable: str, rows: Any, name: str) -> Any:
-        if (match := _PLACEHOLDER.fullmatch(name)) and match[3] == observable:
-            return _overridden(name, cells[match[1]][rows], int(match[2]), nominal)
-        if name == observable:
-            return ipred[rows]
-        return time[rows] if name == "time" and name not in nominal else _nominal(name, nominal)
-
-    sd = given_sd.copy()
-    open_rows = np.flatnonzero(measured & (np.isnan(sd) | (not prefer_given)))
-    for places in rows_of_each(place[open_rows]):
-        rows = open_rows[places]
-        observable, formula = measurements.key[rows[0]], formulas[place[rows[0]]]
-        try:
-            if not formula:
-                raise CannotEvaluate("is missing")
-            sd[rows] = evaluate(formula, functools.partial(value_of, observable, rows))
-        except CannotEvaluate as error:
-            if np.isnan(sd[rows]).any():
-                raise ValueError(
-                    f"the noise formula {reprlib.repr(formula)} of {observable!r} {error}; "
-                    "correct it, or give its values in an SD column of the measurement table"
-                ) from None
-    measurements.refuse(
-        ~((sd > 0) & (sd < np.inf)) & np.isfinite(ipred),
-        "a noise that is not a positive, finite number",
-        sd.astype(object),
-    )
-    scale = observables.choices("observableTransformation", SCALES, "lin")
-    distribution = observables.choices("noiseDistribution", ("normal", "laplace"), "normal")
-    sd[sd == np.inf] = np.nan  # that of a failed simulation
-    return Noise(sd, scale[place], distribution[place] == "laplace", is_scaled=False)
-
-
-def _overridden(name: str, cells: Texts, number: int, nominal: Mapping[str, float]) -> Doubles:
-    codes, distinct = pd.factorize(cells)
-    values = []
-    for cell in distinct:
-        if len(overrides := overrides_of(cell)) < number:
-            raise CannotEvaluate(f"needs {name}, but a measurement has only {cell!r} to fill it in")
-        value = overrides[number - 1]
-        values.append(_nominal(value, nominal) if isinstance(value, str) else value)
-    return np.array(values)[codes]
-
-
-def _nominal(name: str, nominal: Mapping[str, float]) -> np.float64:
-    if name not in nominal:
-        raise CannotEvaluate(
-            f"needs {name!r}, which is not in the parameter table, as a species of the model is not"
-        )
-    if np.isnan(nominal[name]):
-        raise CannotEvaluate(f"needs {name!r}, which has no nominalValue")
-    return np.float64(nominal[name])

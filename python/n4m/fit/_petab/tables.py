@@ -18,20 +18,29 @@ Texts = NDArray[np.object_]
 
 
 class PetabTable(Table):
-    """`key` names a column that the table must have. Errors say which table is at fault."""
+    """`key` names a column that the table must have. Errors say which table is at fault.
+
+    A list of paths is one table that was split over several files.
+    """
 
     def __init__(self, source: Any, title: str, key: str, reading: Reading) -> None:
-        self.title, self.notes = title, []
-        if isinstance(source, str | os.PathLike):
-            # PEtab has decimal points, and a last row called sd or total is no total.
-            reading = replace(reading, decimal=reading.decimal or ".", all_rows=True)
-            try:
-                read = read_file(source, reading, holding=(key,))
-            except N4mError as error:
-                raise N4mError(f"the {title} table, {source}: {error}", error.status) from None
-            source, self.notes = read.frame, [f"{title} table: {note}" for note in read.notes]
+        self.title = title
+        self.notes: list[str] = []
+        if isinstance(source, str | os.PathLike | list):
+            paths = source if isinstance(source, list) else [source]
+            source = pd.concat([self._read(x, key, reading) for x in paths], ignore_index=True)
         super().__init__(source)
         self.key = self.texts(key)
+
+    def _read(self, path: Any, key: str, reading: Reading) -> pd.DataFrame:
+        # PEtab has decimal points, and a last row called sd or total is no total.
+        reading = replace(reading, decimal=reading.decimal or ".", all_rows=True)
+        try:
+            read = read_file(path, reading, holding=(key,))
+        except N4mError as error:
+            raise N4mError(f"the {self.title} table, {path}: {error}", error.status) from None
+        self.notes += [f"{self.title} table: {note}" for note in read.notes]
+        return read.frame
 
     def has(self, name: Any) -> bool:
         return find_any(self.names, f"in the {self.title} table,", [name]) is not None

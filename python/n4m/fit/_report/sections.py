@@ -1,9 +1,9 @@
-"""What a report says, in sentences and tables."""
+"""What a report says, in sentences and tables. It leaves out what does not apply to the fit."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import fields
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,160 +12,216 @@ from n4m._shared.shell import printable
 
 from .._judging.fitted import FOLDS, USUAL_METRICS, Fitted
 from .._judging.likelihood import NoLikelihood, likelihood, likelihood_df
-from .._judging.ranking import LIKELIHOOD, OFV, RESIDUALS, criteria_by_basis
-from .._judging.summaries import mappings_df, summary_df
+from .._judging.scores import scores_df
+from .._judging.summaries import cost
 from .._settings import MappingKind
 from .._table.observations import UNNAMED
+from .contents import Contents, worst_first
+from .verdict import relative_errors, verdict
+from .words import Section, count, sentence
+
+MOST_CURVES = 12
 
 _RENAMED = ("mapping", "observable")
 _LABELS = ("experiment", *_RENAMED)
-_BASES = {
-    OFV: "the objective function value, {ofv:.10g}.",
-    LIKELIHOOD: "the likelihood of the measurements under their noise model.",
-    RESIDUALS: "least squares, as n ln(mean of IWRES^2) + 2k or k ln(n).",
+_DECIMALS = dict.fromkeys(("OFV", "delta_OFV", "AIC", "delta_AIC", "BIC", "weight"), 3)
+
+_OF_VALIDATION = {  # each with what makes a percentage of it
+    "mdpe": ("MDPE %", 100),
+    "mdape": ("MDAPE %", 100),
+    "within_percent(20)": ("F20 %", 1),
+    "within_percent(30)": ("F30 %", 1),
 }
-
-
-class Section(NamedTuple):
-    title: str
-    lines: Sequence[str] = ()
-    tables: Sequence[pd.DataFrame] = ()
 
 
 def title_of(fit: Fitted) -> str:
     return printable(f"Fit metrics of '{fit.parameter_set.sid}'")
 
 
-def as_text(fit: Fitted) -> str:
-    parts = [title_of(fit)]
-    for title, lines, tables in sections(fit):
+def as_text(contents: Contents) -> str:
+    parts = [title_of(contents.fit)]
+    for title, lines, tables in (*leading(contents), *following(contents)):
         rows = ["\n\n".join(table.to_string(index=False) for table in tables)] * bool(tables)
         parts.append("\n".join([title, *(f"- {line}" for line in lines), *rows]))
     return "\n\n".join(parts)
 
 
-def sections(fit: Fitted) -> Iterator[Section]:
-    """As printable text. With several observables, nothing pooled comes before their scores."""
-    by = ["observable"] * (fit.n_observables > 1)
-    for title, lines, tables in (
-        *_scores(fit, by),
-        Section("Points", list(_points(fit))),
-        *_criteria(fit, by),
-        _summary(fit, by),
+def leading(contents: Contents) -> Iterator[Section]:
+    """As printable text, what comes before the plots."""
+    sections = Section("Verdict", list(verdict(contents))), *_comparison(contents)
+    return (_shown(contents, section) for section in (*sections, *_validation(contents)))
+
+
+def following(contents: Contents) -> Iterator[Section]:
+    fit = contents.fit
+    sections = (
+        *_parameters(fit),
+        *_scores(fit, _groupings(contents)),
+        *_likelihood(fit),
+        Section("Rows and notes", list(_notes(fit))),
         Section("Settings", list(_settings(fit))),
-        _parameters(fit),
-        _curves(fit),
-    ):
-        yield Section(title, [*map(printable, lines)], [_shown(fit, table) for table in tables])
-
-
-def _shown(fit: Fitted, table: pd.DataFrame) -> pd.DataFrame:
-    """Each number to five significant digits, and labels under the user's own names."""
-    cells, names = {}, []
-    for name, column in table.items():
-        is_number = column.dtype.kind == "f" and name not in _LABELS
-        cells[name] = [f"{x:.5g}" if is_number else printable(str(x)) for x in column.tolist()]
-        names.append(printable(fit.name(str(name)) if name in _RENAMED else str(name)))
-    return pd.DataFrame(cells).set_axis(names, axis=1)
-
-
-def _scores(fit: Fitted, by: list[str]) -> Iterator[Section]:
-    tables = [
-        fit.scores_df(by, role, USUAL_METRICS).assign(prediction=fit.name(role))
-        for role in fit.predictions[::-1]
-    ]
-    table = pd.concat(tables).sort_index(kind="stable", ignore_index=True)
-    keys, suffix = table[["kind", *by, "prediction"]], " by observable" * len(by)
-    names = {"n": "n", "rmse": "RMSE", "r2": "R2", "afe": "AFE", "gmfe": "GMFE"}
-    yield Section("Scores" + suffix, (), [keys.join(table[list(names)].rename(columns=names))])
-
-    shares = {f"{fold}-fold %": table[name] for name, fold in FOLDS.items()}
-    counts = [
-        f"{np.nan_to_num(share) * n_ratio / 100:.0f} of {n_ratio}"
-        + f"; {n - n_ratio} {'has' if n - n_ratio == 1 else 'have'} no ratio" * (n > n_ratio)
-        for share, n_ratio, n in zip(shares["2-fold %"], table["n_ratio"], table["n"], strict=True)
-    ]
-    note = "The shares, AFE and GMFE cover the points that have a ratio: both values are above 0."
-    yield Section(
-        "Fold shares" + suffix, [note], [keys.assign(**shares, **{"within 2-fold": counts})]
+        *_curves(fit),
     )
+    return (_shown(contents, section) for section in sections if section.lines or section.tables)
 
 
-def _sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+def _groupings(contents: Contents) -> list[list[Hashable]]:
+    """Several observables are never pooled."""
+    whole: list[Hashable] = ["observable"] if contents.fit.n_observables > 1 else []
+    return [whole] if contents.by in (None, "kind", *whole) else [whole, [*whole, contents.by]]
 
 
-def _count(n: int, noun: str) -> str:
-    return f"{n} {noun}{'s' * (n != 1)}"
+def _by(names: list[Hashable]) -> str:
+    return f" by {' and '.join(map(str, names))}" * bool(names)
 
 
-def _points(fit: Fitted) -> Iterator[str]:
-    points, measured = fit.points, fit.points.measured
-    scored = f"{_count(len(measured.dv), 'point')} in {_count(len(measured.curves), 'curve')}"
-    yield f"Scored {scored}, from {fit.details.file}." if fit.details.file else f"Scored {scored}."
-    for reason, n in fit.details.left_out.items():
-        if n:
-            yield f"Left out {_count(n, 'row')} {reason}."
-    if fit.details.root_weights is not None and (n := int((fit.details.root_weights == 0).sum())):
-        yield f"The weight of {_count(n, 'point')} is 0; the unweighted scores count them anyway."
-    for role, values in ((x, fit.column(x)) for x in (*fit.predictions, "IWRES")):
-        failed = ~np.isfinite(values) & (role != "IWRES" or np.isfinite(points.ipred))
-        if failed.any():
-            yield (
-                f"{_count(int(failed.sum()), 'point')} failed: {fit.name(role)} is not finite, "
-                f"first in {measured.curves.describe(measured.curve[failed][0])}."
-            )
-    yield from map(_sentence, fit.details.notes)
+def _shown(contents: Contents, section: Section) -> Section:
+    tables = [_as_words(contents, table) for table in section.tables]
+    return Section(printable(section.title), [*map(printable, section.lines)], tables)
 
 
-def _criteria(fit: Fitted, by: list[str]) -> Iterator[Section]:
-    if not fit.points.measured.curves.are(MappingKind.TRAINING).any():
+def _as_words(contents: Contents, table: pd.DataFrame) -> pd.DataFrame:
+    """Each score to five significant digits, and labels under the user's own names."""
+    fit, cells, names = contents.fit, [], []
+    for name, column in table.items():
+        if name == "kind" and fit.points.measured.curves.are(MappingKind.TRAINING).all():
+            continue
+        if column.dtype.kind == "f" and name not in (*_LABELS, contents.by):
+            style = f".{_DECIMALS[name]}f" if name in _DECIMALS else ".5g"
+            cells.append([format(x, style) for x in column.tolist()])
+        else:
+            is_float = column.dtype.kind == "f"
+            cells.append([printable(str(x).removesuffix(".0" * is_float)) for x in column.tolist()])
+        names.append(printable(fit.name(str(name)) if name in _RENAMED else str(name)))
+    return pd.DataFrame(dict(enumerate(cells))).set_axis(names, axis=1)
+
+
+def _comparison(contents: Contents) -> Iterator[Section]:
+    if (table := contents.ranking) is None:
         return
-    bases, tables = criteria_by_basis(fit), []
-    if fit.details.is_standardized and fit.details.root_weights is None:
-        # The table's own IWRES holds an SD that was itself fitted, so it cannot rank fits.
-        bases.pop(RESIDUALS, None)
+    lines = [f"The basis is the {table['basis'][0]}. Differences are from the first fit."]
+    shown = table[["fit", "k", "OFV", "delta_OFV", "AIC", "delta_AIC", "weight", "BIC"]]
+    if contents.base is None:
+        lines.append("For likelihood-ratio tests of nested models, name one fit as base.")
+    else:
+        lines.append(
+            f"Each likelihood-ratio test is against '{contents.base}', and holds only if one of "
+            "the two models is a special case of the other."
+        )
+        for name, style in ("statistic", ".3f"), ("df", "d"), ("p_value", ".3g"):
+            cells = table[name].map(f"{{:{style}}}".format)
+            shown = shown.assign(**{name: cells.where(table["df"] > 0, "")})
+    yield Section("Comparison", lines, [shown])
+
+
+def _of_each_prediction(fit: Fitted, by: list[Hashable], metrics: Any, **more: Any) -> pd.DataFrame:
+    """Its keys are in the index, where they cannot clash with a score of the same name."""
+    tables = []
+    for role in fit.predictions[::-1]:
+        table = scores_df(fit, by, role, metrics, **more)
+        keys = table.iloc[:, : 1 + len(by)].assign(prediction=fit.name(role))
+        tables.append(table.iloc[:, 1 + len(by) :].set_axis(pd.MultiIndex.from_frame(keys)))
+    order = np.argsort(np.concatenate([np.arange(len(x)) for x in tables]), kind="stable")
+    return pd.concat(tables).take(order)
+
+
+def _validation(contents: Contents) -> Iterator[Section]:
+    """For a model that was not fitted to these data."""
+    fit = contents.fit
+    if not fit.is_evaluation:
+        return
+    has_subjects = "mapping" not in fit.details.lacks and fit.subjects().any()
+    options = {"confidence_level": 0.95} if has_subjects else {}
     lines = [
-        f"AIC {found['AIC']:.3f} and BIC {found['BIC']:.3f}, based on "
-        + _BASES[basis].format(ofv=fit.details.ofv)
-        for basis, found in bases.items()
-    ][:1] or ["To rank this fit, give its objective function value as ofv."]
-    if bases and OFV not in bases and "PRED" in fit.predictions:
-        lines.append("They do not rank a mixed-effects model; give its ofv for that.")
+        "MDPE and MDAPE are the medians of (prediction - DV) / DV and of its size. F20 and F30 are "
+        "the shares within 20% and 30% of DV."
+    ]
+    lines += ["In brackets are 95% intervals, from drawing whole subjects."] * bool(options)
+    if "PRED" in fit.predictions:
+        lines.append(f"Only {fit.name('PRED')} is free of what was measured in each subject.")
+    for by in _groupings(contents):
+        found = _of_each_prediction(fit, by, list(_OF_VALIDATION), **options)
+        table = found[["n"]].copy()
+        for metric, (title, factor) in _OF_VALIDATION.items():
+            ends = factor * found[[metric, *[f"{metric}_low", f"{metric}_high"] * bool(options)]]
+            style = "{:.1f} [{:.1f}, {:.1f}]" if options else "{:.1f}"
+            table[title] = [style.format(*row) for row in ends.to_numpy()]
+        tables = [table.reset_index(allow_duplicates=True)]
+        yield Section("External validation" + _by(by), lines, tables)
+        lines = []
+
+
+def _scores(fit: Fitted, groupings: list[list[Hashable]]) -> Iterator[Section]:
+    lines = [
+        "AFE, GMFE and the shares cover the points that have a ratio: both values are above 0."
+    ]
+    for by in groupings:
+        found = _of_each_prediction(fit, by, USUAL_METRICS)
+        names = {"n": "n", "rmse": "RMSE", "r2": "R2", "afe": "AFE", "gmfe": "GMFE"}
+        table = found[list(names)].rename(columns=names)
+        for name, fold in FOLDS.items():
+            table[f"{fold}-fold %"] = [f"{share:.1f}" for share in found[name]]
+        table["within 2-fold"] = [
+            f"{np.nan_to_num(share) * n_ratio / 100:.0f} of {n_ratio}"
+            + f"; {n - n_ratio} {'has' if n - n_ratio == 1 else 'have'} no ratio" * (n > n_ratio)
+            for share, n_ratio, n in found[["within_fold(2)", "n_ratio", "n"]].itertuples(False)
+        ]
+        yield Section("Scores" + _by(by), lines, [table.reset_index(allow_duplicates=True)])
+        lines = []
+
+
+def _likelihood(fit: Fitted) -> Iterator[Section]:
+    has_training = fit.points.measured.curves.are(MappingKind.TRAINING).any()
+    if fit.details.noise is None or not has_training:
+        return
     try:
         found = likelihood(fit, MappingKind.TRAINING)
     except NoLikelihood as error:
-        lines.append(_sentence(str(error)))
-    else:
-        lines.append("chi2 {chi2:.3f} and log-likelihood {llh:.3f}, with n = {n}.".format(**found))
-        conditions = fit.details.columns.get("condition", np.empty(0))
-        names = by + ["condition"] * (len(pd.unique(conditions)) > 1)
-        tables = [likelihood_df(fit, name, MappingKind.TRAINING) for name in names]
-    yield Section("Criteria of the training data", lines, tables)
+        yield Section("Likelihood", [sentence(str(error))])
+        return
+    line = "chi2 {chi2:.3f} and log-likelihood {llh:.3f}, with n = {n}.".format(**found)
+    conditions = fit.details.columns.get("condition", np.empty(0))
+    names = ["observable"] * (fit.n_observables > 1) + ["condition"] * (
+        len(pd.unique(conditions)) > 1
+    )
+    tables = [likelihood_df(fit, name, MappingKind.TRAINING) for name in names]
+    yield Section("Likelihood" + f" given {fit.name('IPRED')}" * fit.is_mixed, [line], tables)
 
 
-def _summary(fit: Fitted, by: list[str]) -> Section:
-    table = summary_df(fit).drop(columns="parameter_set")
-    table.insert(len(table.columns) - 2, "n_ratio", fit.scores_df(None, "IPRED", "afe")["n_ratio"])
-    pooled = f"It pools {fit.name('DV')} against {fit.name('IPRED')}"
-    plain = "Its AIC and BIC are based on the unweighted residuals, as n ln(MSE) + 2k or k ln(n)."
-    return Section("Summary", [f"{pooled}{', of all observables' * len(by)}.", plain], [table])
+def _notes(fit: Fitted) -> Iterator[str]:
+    for reason, n in fit.details.left_out.items():
+        if n:
+            yield f"Left out {count(n, 'row')} {reason}."
+    if fit.details.root_weights is not None and (n := int((fit.details.root_weights == 0).sum())):
+        yield f"The weight of {count(n, 'point')} is 0; the unweighted scores count them anyway."
+    yield from map(sentence, fit.details.notes)
 
 
-def _curves(fit: Fitted) -> Section:
-    table = mappings_df(fit)
-    table["n_ratio"] = fit.scores("within_2fold", fit.points.measured.by_curve)["n_ratio"]
+def _curves(fit: Fitted) -> Iterator[Section]:
+    if len(fit.points.measured.curves) < 2:
+        return
+    table, score = worst_first(fit)
+    table["n_ratio"] = pd.Series(
+        fit.scores("within_2fold", fit.points.measured.by_curve)["n_ratio"]
+    )
     absent = fit.details.lacks & {"experiment", "mapping"}
-    table = table.drop(columns=[name for name in absent if (table[name] == UNNAMED).all()])
-    return Section("Curves", ["within_2fold is a percentage of n_ratio points."], [table])
+    unused = [name for name in absent if (table[name] == UNNAMED).all()]
+    shown = table.head(MOST_CURVES).drop(columns=["MSE", *unused, *["RMSE_w"] * fit.is_unweighted])
+    line = (
+        f"{len(shown)} of {len(table)}, in the order of {score}. within_2fold is a percentage of "
+        "n_ratio points."
+    )
+    yield Section("Worst curves", [line], [shown])
 
 
 def _settings(fit: Fitted) -> Iterator[str]:
     details = fit.details
+    if details.method:
+        yield f"Method: {details.method}."
     if columns := [f"{role}={name}" for role, name in details.names.items()]:
         yield f"Columns: {', '.join(columns)}."
     if details.dv_scale != "lin":
-        yield f"dv_scale={details.dv_scale}: only the fold metrics compare the values themselves."
+        yield f"dv_scale={details.dv_scale}: only ratios and percentages are of the values."
     yield f"IWRES is {'DV - IPRED, unweighted' if fit.is_unweighted else details.iwres}."
     if (noise := details.noise) is not None:
         laplace, scale, _ = np.broadcast_arrays(noise.laplace, noise.scale, noise.sd)
@@ -173,22 +229,28 @@ def _settings(fit: Fitted) -> Iterator[str]:
             zip(laplace.tolist(), scale.tolist(), strict=True)
         ).items():
             kind = "Laplace" if is_laplace else "normal"
-            yield f"The noise of {_count(n, 'point')} is {kind}, on the {on} scale."
+            yield f"The noise of {count(n, 'point')} is {kind}, on the {on} scale."
     if details.settings is not None:
         for name in (field.name for field in fields(details.settings)):
             chosen: Any = getattr(details.settings, name)
             members = chosen if isinstance(chosen, tuple) else [chosen]
             yield f"{name}: {', '.join(each.name for each in members) or 'none'}"
+        yield f"The cost is {cost(fit):.5g}."
 
 
-def _parameters(fit: Fitted) -> Section:
-    other = fit.population_parameter_set
-    lines = [f"k = {fit.k} fitted."]
+def _parameters(fit: Fitted) -> Iterator[Section]:
+    other, errors = fit.population_parameter_set, fit.details.standard_errors
     if not (values := fit.parameter_set.values):
-        return Section("Parameters", [*lines, "Their values were not given."])
-    table = pd.DataFrame({"parameter": list(values), "value": list(values.values())})
+        return
+    lines, table = [], pd.DataFrame({"parameter": list(values), "value": list(values.values())})
     if "PRED" in fit.predictions and other.values:
         table["population"] = [other.values.get(name, np.nan) for name in values]
-    if fit.details.fitted is not None:
+    if errors:
+        for title, known, style in ("SE", errors, ".5g"), ("RSE %", relative_errors(fit), ".1f"):
+            table[title] = [format(known[x], style) if x in known else "" for x in values]
+        lines.append("OMEGA and SIGMA, with their errors, are variances and covariances.")
+    elif errors is not None:
+        lines.append("The run has no standard errors: its covariance step failed, or was not run.")
+    if fit.details.fitted is not None and set(values) != set(fit.details.fitted):
         table["fitted"] = np.where(table["parameter"].isin(fit.details.fitted), "yes", "no")
-    return Section("Parameters", lines, [table])
+    yield Section("Parameters", lines, [table])

@@ -29,29 +29,36 @@ USUAL = Default.USUAL
 
 # The individual predictions of NONMEM, nlmixr2 and Monolix, each with its weighted residual.
 _IWRES_OF = {"IPRED": "IWRES", "IPRE": "IWRE", "CIPREDI": "CIWRESI", "CIPRED": "CIWRES"} | {
-    f"indivPred{estimate}": f"indWRes{estimate}"
-    for estimate in ("_mode", "_mean", "_SAEM", "Mode", "Mean")
+    f"{stem}{estimate}": f"indWRes{estimate}"
+    for stem in ("indivPred", "indPred")
+    for estimate in ("_mode", "_mean", "_mean*", "_SAEM", "Mode", "Mean")
 }
+# Phoenix names a subject by up to five keys, of which the last varies fastest.
+SUBJECTS = ("ID", "ID5", "ID4", "ID3", "ID2", "ID1")
 _USUAL_NAMES = {
     "dv": ("DV",),
     "ipred": tuple(_IWRES_OF),
     "pred": ("PRED", "popPred", "popPred_medianCOV"),
-    "x": ("x", "TIME"),
-    "mapping": ("mapping", "ID"),
+    "x": ("x", "TIME", "IVAR"),
+    "mapping": ("mapping", *SUBJECTS),
     "experiment": ("experiment",),
-    "observable": ("observable", "DVID", "YTYPE", "CMT"),
+    "observable": ("observable", "DVID", "YTYPE", "ObsName", "CMT"),
     "kind": ("kind",),
     "sd": ("SD",),
     "censored": (observations.CENSORED,),
 }
 ROLES = (*_USUAL_NAMES, "iwres", "weight")
 _MARKS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
-_OF_MONOLIX = re.compile("poppred|indivpred|indwres")
+_OF_MONOLIX = re.compile("poppred|ind(iv)?pred|indwres")
 _NO_MEASUREMENT = re.compile(r"occ(asion)?\d*$|.*_simblq")  # the second is drawn at random
 
 
 def folded(name: object) -> str:
     return text.folded(str(name))
+
+
+def is_subject(name: object) -> bool:
+    return folded(name) in map(folded, SUBJECTS)
 
 
 def find_any(present: Iterable[Any], role: str, names: Iterable[Hashable]) -> Any:

@@ -13,7 +13,8 @@ from n4m._shared.files import observations
 from .._functions import logger
 from .._points import KINDS, Curves, describe, numbered, places_in
 from .._settings import MappingKind, member
-from .columns import Table, as_labels, by_role
+from .columns import SUBJECTS, USUAL, Table, as_labels, by_role, find_any, folded
+from .repeats import find_repeats
 
 UNNAMED = "data"
 
@@ -27,7 +28,9 @@ Codes = NDArray[np.intp]
 class Observations:
     """The columns of a table by their role, without its empty, dose and censored rows."""
 
-    def __init__(self, table: Table, wanted: Mapping[str, Hashable], all_rows: bool) -> None:
+    def __init__(
+        self, table: Table, wanted: Mapping[str, Hashable], all_rows: bool, repeats: str | None
+    ) -> None:
         self.names = names = by_role(table.names, wanted)
         found = {
             role: table.numbers(name, role) if role in _NUMERIC else table.values(name)
@@ -54,6 +57,35 @@ class Observations:
         }
         held_out = observations.held_out(table.names, table.flags)
         self._held_out = np.zeros(len(self.rows), bool) if held_out is None else held_out[kept]
+        if wanted.get("mapping") is USUAL and folded(names.get("mapping")).upper() in SUBJECTS[1:]:
+            self._name_by_all_keys(table)
+        if repeats != "all" and folded(names.get("mapping", "mapping")) != "mapping":
+            self._settle_repeats(table, repeats)
+
+    def _name_by_all_keys(self, table: Table) -> None:
+        names = (find_any(table.names, "mapping", [x]) for x in SUBJECTS[:0:-1])
+        keys = [as_labels(table.values(x)[self.rows]) for x in names if x is not None]
+        if varying := [key for key in keys if numbered(key).any()]:
+            labels = ["/".join(map(str, parts)) for parts in zip(*varying, strict=True)]
+            self.found["mapping"] = np.array(labels, object) if varying[1:] else varying[0]
+
+    def _settle_repeats(self, table: Table, choice: str | None) -> None:
+        moment = self.found.get("x", self.found.get("pred"))  # copies share their PRED too
+        if moment is None or not len(self.rows):
+            return
+        subject = numbered(self._labels("experiment"), self._labels("mapping"))
+        sample = numbered(subject, self._labels("observable"), moment)
+        if (repeats := find_repeats(subject, sample, self.found["dv"])) is None:
+            return
+        if choice is None:
+            columns = table.columns(self.rows).items()
+            raise ValueError(
+                repeats.question({x: y for x, y in columns if x not in self.names.values()})
+            )
+        kept = repeats.kept(choice)
+        self.left_out["as repeats"] = int((~kept).sum())
+        self.rows, self._held_out = self.rows[kept], self._held_out[kept]
+        self.found = {role: column[kept] for role, column in self.found.items()}
 
     def numbers(self, role: str, default: float = np.nan) -> Doubles:
         return self.found[role] if role in self.found else np.full(len(self.rows), default)

@@ -1,0 +1,1 @@
+"""The files of a run: its table of predictions, its estimates, and its data set."""
