@@ -17,6 +17,8 @@ def scores_df(
     prediction: str,
     metrics: MetricNames,
     confidence_level: float | None = None,
+    chosen: Any = slice(None),
+    /,
     **resampling: Any,
 ) -> pd.DataFrame:
     if prediction not in ("IPRED", "PRED"):
@@ -27,17 +29,17 @@ def scores_df(
         raise TypeError(f"scores_df() got an unexpected keyword argument {name!r}")
     if resampling and confidence_level is None:
         raise ValueError(f"{next(iter(resampling))} needs a confidence_level")
-    groups, table = fit.grouped(listed(by, "kind"))
+    groups, table = fit.grouped(listed(by, "kind"), chosen)
     table["kind"] = table["kind"].astype(str)
     asked, predicted = Options.checked(metrics, fit.k).metrics, fit.column(prediction)
-    fields = fit.scores(asked, groups, predicted=predicted)
+    fields = fit.scores(asked, groups, chosen, predicted)
     if "n_ratio" not in fields:
-        fields["n_ratio"] = fit.scores("within_2fold", groups, predicted=predicted)["n_ratio"]
+        fields["n_ratio"] = fit.scores("within_2fold", groups, chosen, predicted)["n_ratio"]
     names = fields.names("estimate")
     ends: dict[str, Any] = {}
     if confidence_level is not None:
         options = {"confidence_level": confidence_level, "k": fit.k, **resampling}
-        ends = _intervals(fit, predicted, groups.codes, names, options)
+        ends = _intervals(fit, chosen, predicted[chosen], groups.codes, names, options)
     columns = {name: fields[name] for name in ("n", "n_ratio")}
     for name in (name for name in fields if name != "n_omitted"):
         columns |= {name: fields[name]}
@@ -46,12 +48,17 @@ def scores_df(
 
 
 def _intervals(
-    fit: Fitted, predicted: Doubles, group: Any, names: list[str], options: dict[str, Any]
+    fit: Fitted,
+    chosen: Any,
+    predicted: Doubles,
+    group: Any,
+    names: list[str],
+    options: dict[str, Any],
 ) -> dict[str, Any]:
     """A group with a failed prediction has none."""
-    dv = fit.points.measured.dv
+    dv = fit.points.measured.dv[chosen]
     of_ratios = [x for x in names if fit.details.dv_scale != "lin" and is_of_ratios(x)]
-    keys = pd.DataFrame({"group": group, "subject": fit.subjects()})
+    keys = pd.DataFrame({"group": group, "subject": fit.subjects()[chosen]})
     is_whole = ~np.isin(group, group[~np.isfinite(predicted)])
     ends = pd.DataFrame(
         np.nan, range(group.max() + 1), [f"{x}_{end}" for x in names for end in ("low", "high")]

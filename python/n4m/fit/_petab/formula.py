@@ -4,7 +4,7 @@ import ast
 import functools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -43,17 +43,23 @@ def _piecewise(*arguments: Any) -> Any:
     return np.select(conditions, arguments[:-1:2], arguments[-1] if len(arguments) % 2 else np.nan)
 
 
-def _reciprocals() -> Iterator[tuple[str, Any]]:
-    for name, of in {"cot": "tan", "sec": "cos", "csc": "sin"}.items():
-        for h in ("", "h"):
-            yield name + h, lambda x, f=getattr(np, of + h): 1 / f(x)
-            yield f"arc{name}{h}", lambda x, f=getattr(np, f"arc{of}{h}"): f(1 / x)
+def _reciprocals(name: str, of: str) -> dict[str, Callable[[Any], Any]]:
+    function, inverse = getattr(np, of), getattr(np, f"arc{of}")
+    return {name: lambda x: 1 / function(x), f"arc{name}": lambda x: inverse(1 / x)}
 
 
-_ANGLES = [f"{arc}{x}{h}" for arc in ("", "arc") for x in ("sin", "cos", "tan") for h in ("", "h")]
+_RECIPROCALS = {
+    "cot": "tan",
+    "sec": "cos",
+    "csc": "sin",
+    "coth": "tanh",
+    "sech": "cosh",
+    "csch": "sinh",
+}
+_ANGLES = [arc + name for arc in ("", "arc") for name in _RECIPROCALS.values()]
 _AS_IN_NUMPY = ("sqrt", "exp", "log2", "log10", "abs", "sign", *_ANGLES)
 _FUNCTIONS = {name: _of_one(getattr(np, name)) for name in _AS_IN_NUMPY} | {
-    **{name: _of_one(function) for name, function in _reciprocals()},
+    **{name: f for pair in _RECIPROCALS.items() for name, f in _reciprocals(*pair).items()},
     "ln": _of_one(np.log),
     "log": lambda x, base=None: np.log(x) if base is None else np.log(x) / np.log(base),
     "pow": lambda x, y: np.power(x, y),

@@ -114,11 +114,11 @@ def _comparison(contents: Contents) -> Iterator[Section]:
     yield Section("Comparison", lines, [shown])
 
 
-def _of_each_prediction(fit: Fitted, by: list[Hashable], metrics: Any, **more: Any) -> pd.DataFrame:
+def _of_each_prediction(fit: Fitted, by: list[Hashable], metrics: Any, *more: Any) -> pd.DataFrame:
     """Its keys are in the index, where they cannot clash with a score of the same name."""
     tables = []
     for role in fit.predictions[::-1]:
-        table = scores_df(fit, by, role, metrics, **more)
+        table = scores_df(fit, by, role, metrics, *more)
         keys = table.iloc[:, : 1 + len(by)].assign(prediction=fit.name(role))
         tables.append(table.iloc[:, 1 + len(by) :].set_axis(pd.MultiIndex.from_frame(keys)))
     order = np.argsort(np.concatenate([np.arange(len(x)) for x in tables]), kind="stable")
@@ -130,21 +130,26 @@ def _validation(contents: Contents) -> Iterator[Section]:
     fit = contents.fit
     if not fit.is_evaluation:
         return
-    has_subjects = "mapping" not in fit.details.lacks and fit.subjects().any()
-    options = {"confidence_level": 0.95} if has_subjects else {}
+    has_subjects = "mapping" not in fit.details.lacks and bool(fit.subjects().any())
+    level = 0.95 if has_subjects else None
+    chosen = (fit.points.measured.dv != 0) | (fit.details.dv_scale != "lin")
+    if not chosen.any():
+        return
     lines = [
         "MDPE and MDAPE are the medians of (prediction - DV) / DV and of its size. F20 and F30 are "
         "the shares within 20% and 30% of DV."
     ]
-    lines += ["In brackets are 95% intervals, from drawing whole subjects."] * bool(options)
+    lines += ["In brackets are 95% intervals, from drawing whole subjects."] * has_subjects
+    if n := int((~chosen).sum()):
+        lines.append(f"Left out {count(n, 'point')} with a DV of 0, which has no percentage.")
     if "PRED" in fit.predictions:
         lines.append(f"Only {fit.name('PRED')} is free of what was measured in each subject.")
     for by in _groupings(contents):
-        found = _of_each_prediction(fit, by, list(_OF_VALIDATION), **options)
+        found = _of_each_prediction(fit, by, list(_OF_VALIDATION), level, chosen)
         table = found[["n"]].copy()
         for metric, (title, factor) in _OF_VALIDATION.items():
-            ends = factor * found[[metric, *[f"{metric}_low", f"{metric}_high"] * bool(options)]]
-            style = "{:.1f} [{:.1f}, {:.1f}]" if options else "{:.1f}"
+            ends = factor * found[[metric, *[f"{metric}_low", f"{metric}_high"] * has_subjects]]
+            style = "{:.1f} [{:.1f}, {:.1f}]" if has_subjects else "{:.1f}"
             table[title] = [style.format(*row) for row in ends.to_numpy()]
         tables = [table.reset_index(allow_duplicates=True)]
         yield Section("External validation" + _by(by), lines, tables)
