@@ -15,15 +15,12 @@ struct n4m_context {
     int32_t (*is_interrupted)(void *state);
     void *interrupt_state;
     n4m_stats_error_t error;
-    char message[1024], metric_at_fault[NAME_BYTES];
+    char message[1536], metric_at_fault[NAME_BYTES];
     char spellings[501]; /* our word and the caller's, each ended by a 0, and so on up to "" */
     n4m_arena arena;     /* for what happens outside n4m_run */
     bool is_running;     /* then a call from a callback needs a workspace of its own */
     n4m_workspace workspace;
 };
-
-/* Marks a word of a message that the caller may spell otherwise. */
-#define NAMED(word) "\001" word "\002"
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
