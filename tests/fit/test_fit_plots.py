@@ -1,5 +1,6 @@
 """What the plots of a fit draw."""
 
+import itertools
 import math
 
 import matplotlib
@@ -7,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from n4m.fit import FitMetrics
+from n4m.fit import FitMapping, FitMetrics, FitSettings, OptimizationProblem
 from n4m.fit.plot import curves, goodness_of_fit
 
 matplotlib.use("agg")
@@ -121,3 +122,47 @@ def test_the_legend_of_curves_keeps_any_name():
     metrics = fit({"_y": [1] * 4, "$f$": [2] * 4}, dv="_y", ipred="$f$")
     texts = curves(metrics)[0, 0].get_legend().get_texts()
     assert [(x.get_text(), x.get_parse_math()) for x in texts] == [("_y", False), ("$f$", False)]
+
+
+def test_residuals_by_a_text():
+    ax = goodness_of_fit(fit(PRED | {"SEX": ["m", "m", "$f$", "$f$"]}), x="SEX")[1, 0]
+    assert [(x.get_text(), x.get_parse_math()) for x in ax.get_xticklabels()] == [
+        ("$f$", False),
+        ("m", False),
+    ]
+    assert [[round(x), y] for x, y in points(ax)] == [[1, -1], [1, 1], [0, -1], [0, -2]]
+    assert [line[0, 1] for line in ax.collections[1].get_segments()] == [-1.5, 0]
+
+
+def test_fold_lines_are_labelled():
+    ax = goodness_of_fit(fit())[0, 0]
+    assert {x.get_text(): x.xy[1] / x.xy[0] for x in ax.texts} == {"2×": 2, "½×": 0.5}
+
+
+@pytest.mark.parametrize(
+    "ends", [(20, 60), (0.0011, 0.0095), (1e5, 1.1e5), (1e-3, 0.2), (0.1, 1e9)]
+)
+def test_ticks_of_a_log_axis_stay_apart(ends):
+    axes = plt.subplots(1, 4, figsize=(10, 2.5))[1]
+    ax = goodness_of_fit(FitMetrics.from_frame({"DV": ends, "IPRED": ends}), axes, log=True)[0]
+    boxes = [x.get_window_extent() for x in ax.get_xticklabels(which="both") if x.get_text()]
+    assert len(boxes) > 1
+    assert all(a.x1 < b.x0 for a, b in itertools.pairwise(boxes))
+
+
+def line_of(model, residual="ABSOLUTE"):
+    curve = FitMapping("e", "m", [1, 2, 4], [1, 5, 15])
+    problem = OptimizationProblem("p", [curve], model, [], FitSettings(residual))
+    return curves(FitMetrics(problem, problem.parameter_set("s", [])))[0, 0].lines[0].get_data()
+
+
+def test_a_python_model_is_drawn_between_its_points():
+    x, y = line_of(lambda _, curve: curve.x**2)
+    assert (len(x) > 100, y.tolist()) == (True, (x**2).tolist())
+    x, y = line_of(lambda _, curve: curve.x**2, "ABSOLUTE_TO_BASELINE")
+    assert (len(x) > 100, y.tolist()) == (True, (x**2 - 1).tolist())
+
+
+@pytest.mark.parametrize("model", [lambda *_: [1, 3, 7], lambda _, curve: np.cumsum(curve.x)])
+def test_a_model_that_holds_only_at_its_points_is_drawn_there(model):
+    assert np.array(line_of(model)).tolist() == [[1, 2, 4], [1, 3, 7]]

@@ -27,7 +27,7 @@ def test_a_table_needs_only_dv_and_ipred_unless_a_name_is_given():
         with pytest.raises(ValueError, match="pred 'PRED' is not a column; the columns are ' dv'"):
             FitMetrics.from_frame(kind(table), k=1, pred="PRED")
     with pytest.raises(ValueError, match="k must be"):
-        FitMetrics.from_frame(table, k=None)
+        FitMetrics.from_frame(table, k=1.5)
 
 
 def test_interleaved_curves_keep_their_own_baselines():
@@ -243,3 +243,22 @@ def test_a_named_index_counts_as_columns():
     assert points[["mapping", "x"]].values.tolist() == [[7, 3], [8, 4]]
     with pytest.raises(TypeError, match="from_file takes a path"):
         FitMetrics.from_frame("sdtab1", k=1)
+
+
+def test_older_monolix():
+    names = "ID", "time", "y1", "popPred", "indPred_mean*", "indPred_mode", "indWRes_mode"
+    points = FitMetrics.from_frame({x: [i] for i, x in enumerate(names)}).datapoints_df()
+    assert points[["DV", "PRED", "IPRED", "IWRES"]].values.tolist() == [[2, 3, 5, 6]]
+
+
+def test_phoenix_has_subjects_and_analytes():
+    table = {"ID1": [None] * 4, "ID5": [7] * 4, "IVAR": [1, 5, 1, 5], "TAD": [1] * 4}
+    table |= {"ObsName": ["C", "C", "E", "E"], "DV": [1, 2, 101, 102], "IPRED": [2, 1, 102, 101]}
+    metrics = FitMetrics.from_frame(table | {"Weight": [9] * 4})
+    assert metrics.mappings_df()[["experiment", "mapping", "R2"]].values.tolist() == [
+        ["ObsName C", 7, -3],
+        ["ObsName E", 7, -3],
+    ]
+    assert metrics.datapoints_df()["x"].tolist() == [1, 5, 1, 5]
+    studies = FitMetrics.from_frame(table | {"ID4": list("aabb"), "ID5": [1, 2, 1, 2]})
+    assert studies.mappings_df()["mapping"].tolist() == ["a/1", "a/2", "b/1", "b/2"]

@@ -5,9 +5,16 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
-from n4m.fit import FitMapping, FitMetrics, FitSettings, OptimizationProblem, compare_fits
+from n4m.fit import (
+    FitMapping,
+    FitMetrics,
+    FitSettings,
+    OptimizationProblem,
+    compare_fits,
+    likelihood_ratio_test,
+)
 
 TABLE = {"TIME": [1, 2, 3, 4], "DV": [1, 10, 100, 50], "IPRED": [2, 9, 104, 50]}
 SD = {"SD": [0.5, 1, 8, 2]}
@@ -78,7 +85,7 @@ def test_a_likelihood_needs_a_noise_model(metrics):
 
 def test_the_ofv_comes_first_and_then_the_likelihood():
     table = compare_fits({"a": fit(SD, ofv=10), "b": fit(SD, k=2, ofv=6)})
-    assert " ".join(table) == "fit k AIC delta_AIC weight BIC basis"
+    assert " ".join(table) == "fit k AIC delta_AIC weight BIC basis OFV delta_OFV"
     weight = 1 / (1 + math.exp(-1))
     assert table.iloc[0].tolist() == [
         "b",
@@ -88,7 +95,10 @@ def test_the_ofv_comes_first_and_then_the_likelihood():
         pytest.approx(weight),
         6 + 2 * math.log(4),
         "ofv",
+        6,
+        0,
     ]
+    assert table["delta_OFV"].tolist() == [0, 4]
     table = compare_fits({"a": fit(SD, ofv=10), "b": fit({"SD": [9] * 4})})
     assert table.loc[0, ["AIC", "basis"]].tolist() == [fit(SD).likelihood()["AIC"], "likelihood"]
 
@@ -148,3 +158,76 @@ def test_the_likelihood_compares_a_log_scale_with_a_linear_one():
 def test_refusals(a, b, message):
     with pytest.raises(ValueError, match=message):
         compare_fits({"a": a, "b": b})
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        {"PRED": [5] * 4},
+        {"PRED": [5] * 4} | SD,
+        {"CWRES": [1] * 4},
+        {"ETA1": [1] * 4},
+        {"ID": [1, 1, 2, 2], "EVID": [0] * 4},
+        {"ID": [1, 1, 2, 2], "IWRES": [1] * 4},
+    ],
+)
+def test_tables_of_a_mixed_effects_model_rank_only_on_their_ofv(marks):
+    with pytest.raises(ValueError, match=r"'b' is .* mixed-effects .* ofv, or .* run"):
+        compare_fits({"a": fit(marks, ofv=1), "b": fit(marks)})
+    close = marks | {"IPRED": TABLE["DV"]}
+    assert compare_fits({"a": fit(close, ofv=5502), "b": fit(marks, ofv=1)})["fit"][0] == "b"
+
+
+def constant(weighting, sd=(0.1, 1, 10), **settings):
+    curve = FitMapping("e", "m", [1, 2, 3], [1, 10, 100], sd)
+    settings = FitSettings(weighting_points=weighting, **settings)
+    problem = OptimizationProblem("p", [curve], lambda p, c: p["c"] + 0 * c.x, ["c"], settings)
+    solution = optimize.least_squares(problem.residuals, [1], xtol=1e-14)
+    return FitMetrics(problem, problem.parameter_set("best", solution.x))
+
+
+def test_inverse_variance_maximises_the_likelihood():
+    best = constant("INVERSE_VARIANCE")
+    assert best.parameter_set.values["c"] == pytest.approx(111 / 101.01)
+    assert best.likelihood()["chi2"] == pytest.approx(300 - 111**2 / 101.01)
+    assert best.likelihood()["chi2"] == 2 * best.cost()
+    assert compare_fits({"a": best})["OFV"][0] == -2 * best.likelihood()["llh"]
+    with pytest.raises(ValueError, match="no positive, finite SD"):
+        constant("INVERSE_VARIANCE", None)
+    with pytest.raises(ValueError, match="normalizes it already"):
+        constant("INVERSE_VARIANCE", residual="NORMALIZED")
+
+
+def test_a_likelihood_that_was_not_fitted_does_not_rank():
+    robust = constant("INVERSE_VARIANCE", loss_function="CAUCHY")
+    for other in (constant("NO_WEIGHTING"), constant("ERROR_WEIGHTING"), robust):
+        assert compare_fits({"a": other})["basis"][0] == "weighted residuals"
+        assert "based on least squares" in other.report()
+        with pytest.raises(ValueError, match="no common basis"):
+            compare_fits({"a": other, "b": constant("INVERSE_VARIANCE")})
+    assert compare_fits({"a": constant("NO_WEIGHTING", [2] * 3)})["basis"][0] == "likelihood"
+    with pytest.raises(ValueError, match="robust loss"):
+        compare_fits({"a": robust}, base="a")
+
+
+def test_the_likelihood_ratio_test():
+    small, large = fit(ofv=104), fit(k=3, ofv=96)
+    assert likelihood_ratio_test(small, large) == (8, 2, pytest.approx(math.exp(-4), rel=1e-14))
+    assert likelihood_ratio_test(small, fit(k=2, ofv=105)) == (-1, 1, 1)
+    closer = fit({"IPRED": [2, 9, 102, 50]}, k=2)
+    assert likelihood_ratio_test(fit(), closer).statistic == pytest.approx(4 * math.log(18 / 6))
+    with pytest.raises(ValueError, match="k is 1 against 3"):
+        likelihood_ratio_test(large, small)
+    table = compare_fits({"small": small, "large": large}, base="large")
+    np.testing.assert_equal(table[["statistic", "df"]].to_numpy(), [[np.nan, 0], [8, 2]])
+    with pytest.raises(ValueError, match="'c' is none of the fits"):
+        compare_fits({"small": small}, base="c")
+
+
+def test_without_k_all_but_the_criteria_work():
+    free, known = fit(SD, k=None), fit(SD)
+    lacking = {"k": None, "AIC": math.nan, "BIC": math.nan}
+    np.testing.assert_equal(free.summary(), known.summary() | lacking)
+    np.testing.assert_equal(free.likelihood(), known.likelihood() | lacking | {"AICc": math.nan})
+    with pytest.raises(ValueError, match="'b' has no k"):
+        compare_fits({"a": known, "b": free})

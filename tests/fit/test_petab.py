@@ -133,6 +133,9 @@ def test_rows_that_differ_only_in_their_overrides(petab, spelled):
         ("max(time, sigma) * exp(ln(3)) * log10(1E+1)", [1.5, 3]),
         ("piecewise(1, y < 3, gel2)", [1, 7]),
         ("(y > 1) + (y > 3)", [1, 2]),
+        ("log(8, 2) * arccot(1) * sech(0)", [0.75 * math.pi] * 2),
+        ("1 + (y > 1 && y != 6) + 2 * !(y > 3) + true", [5, 2]),
+        ("1 + (true || false && false) + (3 > 2 > 1) + (y < inf)", [2, 2]),
     ],
 )
 def test_noise_formulas(petab, formula, expected):
@@ -146,9 +149,11 @@ def test_noise_formulas(petab, formula, expected):
         "y.real",
         "'1' * 9",
         "[1][0]",
-        "log(y, y)",
+        "sqrt(y, y)",
         "1 +",
         "1 # + y",
+        "~y",
+        "1 || ...",
         "y(2)",
         "2j",
         "1 if y else 2",
@@ -192,7 +197,7 @@ def test_an_sd_column_stands_in_for_a_formula_that_needs_a_species(petab):
         ({"formula": "noiseParameter1_y"}, "needs noiseParameter1_y"),
         ({"formula": "unset"}, "no nominalValue"),
         *(({"formula": x}, "not a positive, finite number") for x in ("9**9**9", "0", "-sigma")),
-        ({"noiseDistribution": "cauchy"}, "other than normal or laplace: 'cauchy'"),
+        ({"noiseDistribution": "cauchy"}, "other than normal or .*: 'cauchy'"),
         ({"measurements": measured([0, 1]), "observableTransformation": "log"}, "no logarithm"),
     ],
 )

@@ -40,7 +40,7 @@ def test_a_problem_and_its_parts():
         2,
         {"dose": 5},
     )
-    assert all(members == list(type(members[0])) for members in opened("enums"))
+    assert all(x == list(type(x[0]))[: len(x)] for x in opened("enums"))
 
 
 @pytest.mark.parametrize("name", STORED["tables"])
@@ -48,7 +48,7 @@ def test_a_fit_has_the_members_that_came_later(name):
     stored = opened(name)
     assert stored.scores_df("observable")["rmse"].tolist() == stored.summary_df()["RMSE"].tolist()
     assert fit.compare_fits({"a": stored, "b": stored})["weight"].tolist() == [0.5, 0.5]
-    assert "Fold shares" in stored.report()
+    assert "within 2-fold" in stored.report()
 
 
 def test_a_problem_fit_keeps_its_noise():

@@ -140,7 +140,7 @@ def _draw_boxes(ax: Any, x: Axis, y: Axis) -> None:
     ax.hlines(median, places - 0.35, places + 0.35, "crimson", linewidth=1.6, zorder=4)
     ticks = range(0, len(x.categories), math.ceil(len(x.categories) / _MOST_TICKS))
     labels = [x.categories[tick] for tick in ticks]
-    is_long = len(labels) * max(map(len, labels)) > 30
+    is_long = len(labels) * max(map(len, labels)) > 3.5 * ax.xaxis.get_tick_space()
     ax.set_xticks(ticks, labels, rotation=90 * is_long, fontsize="small", **AS_TEXT)
 
 
@@ -206,9 +206,12 @@ def _draw_smoother(ax: Any, x: Axis, y: Axis) -> None:
     u, v = (np.log(axis.values) if axis.log else axis.values for axis in (x, y))
     if len(u) < 8 or len(np.unique(u)) < 4:
         return
-    nodes = np.union1d(
-        np.quantile(u, np.linspace(0, 1, _NODES)), np.linspace(u.min(), u.max(), _NODES)
+    # Nodes stand on points, since a line across a gap in the data would go anywhere.
+    ordered = np.sort(u)
+    even = np.searchsorted(ordered, np.linspace(ordered[0], ordered[-1], _NODES)).clip(
+        0, len(u) - 1
     )
+    nodes = np.union1d(ordered[even], ordered[np.linspace(0, len(u) - 1, _NODES).astype(int)])
     heights = np.empty(len(nodes))
     with np.errstate(all="ignore"):
         for i, node in enumerate(nodes):

@@ -99,7 +99,7 @@ def goodness_of_fit(
         four = panels[4 * i : 4 * i + 4]
         for panel, draw in itertools.zip_longest(four, drawings(rows)):
             draw(panel) if draw else panel.set_visible(False)
-        four[0].set_title(shown(title), loc="left", fontweight="bold", fontsize="medium", **AS_TEXT)
+        _set_title(four[0], shown(title), fontweight="bold", fontsize="medium")
         if color_by != "kind" or colours.codes[rows].any():
             shown_panels = (panel for panel in four if panel.get_visible())
             last = max(shown_panels, key=lambda panel: panel.get_position(original=True).x1)
@@ -142,12 +142,18 @@ def _draw_curves(fit: Fitted, groups: list[tuple[Any, Rows]], ax: Any, log: bool
         artists.append(draw_curve(panel, x.of_rows(rows), chosen, colours.of_rows(rows), smooth))
         kind = KINDS[colours.codes[rows].min()]
         title = _title(fit, *key) + ("" if kind == "training" else f" ({kind})")
-        panel.set_title(title, loc="left", fontsize="small", **AS_TEXT)
+        _set_title(panel, title, fontsize="small")
     # Labels go in afterwards, since a legend drops one that starts with an underscore.
     legend = panels[0].legend(artists[0], ["."] * len(series), fontsize="small")
     for text, axis in zip(legend.get_texts(), series.values(), strict=True):
         text.set(text=axis.label, **AS_TEXT)
     return ax
+
+
+def _set_title(ax: Any, title: str, **style: Any) -> None:
+    """Above any note on points that are not shown."""
+    room = "\n" * len(ax.get_title("right").splitlines())
+    ax.set_title(title and title + room, loc="left", **style, **AS_TEXT)
 
 
 def _values(fit: Fitted, log: bool) -> dict[str, Axis]:

@@ -53,10 +53,14 @@ class Fitted(NamedTuple):
         return ["IPRED"] if alike else ["PRED", "IPRED"]
 
     @property
+    def is_table(self) -> bool:
+        return "dv" in self.details.names
+
+    @property
     def is_mixed(self) -> bool:
         """Whether it is the table of a mixed-effects model, whose IPRED has seen each subject."""
         details = self.details
-        if "dv" not in details.names:
+        if not self.is_table:
             return False
         columns = set(map(folded, details.columns))
         of_subjects = "iwres" in details.names or not columns.isdisjoint(_OF_SUBJECTS)
@@ -73,13 +77,18 @@ class Fitted(NamedTuple):
         details = self.details
         return "(Evaluation)" in details.method or not (self.k or details.method or details.ofv)
 
-    def subjects(self) -> NDArray[np.intp]:
+    def subjects(self) -> NDArray[np.int32]:
         """Numbers the points by their ID, or else by their curve, in an order of the labels."""
         if "mapping" in self.details.lacks:
             raise ValueError(
                 "the table has no ID to tell its subjects apart; name that column as mapping, or "
                 "take it from the data set with join"
             )
+        if folded(self.name("PRED")).startswith("poppred"):  # Monolix writes subject#occasion
+            labels = pd.Series(self.column("mapping"))
+            if labels.dtype.kind == "O":
+                subjects = labels.astype(str).str.replace(r"#\d+$", "", regex=True)
+                return pd.factorize(subjects, sort=True, use_na_sentinel=False)[0].astype(np.int32)
         by_id = folded(self.name("mapping")) != "mapping"
         return self.grouped(["mapping"] if by_id else ["experiment", "mapping"])[0].codes
 

@@ -55,7 +55,7 @@ def criteria_by_basis(fit: Fitted) -> dict[str, Mapping[str, float]]:
 def _has_fitted_likelihood(fit: Fitted, training: Any) -> bool:
     """Least squares maximises it only with weights in proportion to 1 / SD²."""
     details = fit.details
-    if details.settings is None or details.noise is None:
+    if details.noise is None or (fit.is_table and details.settings is None):  # fitted elsewhere
         return True
     with np.errstate(all="ignore"):
         products = (_root_weights(fit) * details.noise.sd)[training]

@@ -86,11 +86,14 @@ def _grid(count: int, columns: int, size: tuple[float, float]) -> Any:
 
 def _goodness_of_fit(contents: Contents, log: bool | None, x: Hashable) -> Iterator[str]:
     fit, by = contents.fit, contents.by
-    rows, panels_by, color_by = 1, None, by
+    panels_by: Hashable = None
+    rows, color_by = 1, by
     if 1 < fit.n_observables <= _MOST_ROWS_OF_OBSERVABLES:
         rows, panels_by = fit.n_observables, "observable"
     elif by is not None and (n := len(pd.unique(fit.column(by)))) <= MOST_STRATA:
         rows, panels_by, color_by = n, by, "observable" if fit.n_observables > 1 else None
+    if log is None and panels_by != "observable" and _have_other_sizes(fit):
+        log = True
     options: dict[str, Any] = {"log": log, "x": x, "panels_by": panels_by, "color_by": color_by}
 
     first, *others = residuals_of(fit)
@@ -105,6 +108,12 @@ def _goodness_of_fit(contents: Contents, log: bool | None, x: Hashable) -> Itera
         is_standardized = residual_of(fit, name).is_standardized
         caption = "About 95% should lie within ±2." if is_standardized else "Red is a smoother."
         yield _figure(fit.name(name), caption, axes)
+
+
+def _have_other_sizes(fit: Fitted) -> bool:
+    """Whether linear axes would leave the smaller observables in a corner."""
+    sizes = pd.Series(fit.column("DV")).groupby(fit.column("observable")).median()
+    return bool(0 < 100 * sizes.min() < sizes.max())
 
 
 def _by_group(fit: Fitted, residual: Any, name: Hashable) -> str:

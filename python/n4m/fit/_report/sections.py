@@ -1,5 +1,6 @@
 """What a report says, in sentences and tables. It leaves out what does not apply to the fit."""
 
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import fields
@@ -145,12 +146,16 @@ def _validation(contents: Contents) -> Iterator[Section]:
     if "PRED" in fit.predictions:
         lines.append(f"Only {fit.name('PRED')} is free of what was measured in each subject.")
     for by in _groupings(contents):
-        found = _of_each_prediction(fit, by, list(_OF_VALIDATION), level, chosen)
+        with warnings.catch_warnings(record=True, action="always") as doubts:
+            found = _of_each_prediction(fit, by, list(_OF_VALIDATION), level, chosen)
+        lines += dict.fromkeys(sentence(str(doubt.message)) for doubt in doubts)
         table = found[["n"]].copy()
         for metric, (title, factor) in _OF_VALIDATION.items():
             ends = factor * found[[metric, *[f"{metric}_low", f"{metric}_high"] * has_subjects]]
             style = "{:.1f} [{:.1f}, {:.1f}]" if has_subjects else "{:.1f}"
-            table[title] = [style.format(*row) for row in ends.to_numpy()]
+            table[title] = [
+                style.format(*row).removesuffix(" [nan, nan]") for row in ends.to_numpy()
+            ]
         tables = [table.reset_index(allow_duplicates=True)]
         yield Section("External validation" + _by(by), lines, tables)
         lines = []

@@ -111,10 +111,10 @@ def _agreement(fit: Fitted) -> Iterator[str]:
             whose = fit.name(role) + f" on the {kind} data" * (table["kind"].nunique() > 1)
             parts, r2, n_ratio = [], rows["r2"].dropna(), rows["n_ratio"].sum()
             if len(r2) > 1:
-                worst = rows["observable"][r2.idxmin()]
-                parts.append(
-                    f"R2 from {r2.min():.3g} ({fit.name('observable')} {worst}) to {r2.max():.3g}"
+                worst = (
+                    f"{fit.details.names.get('observable', '')} {rows['observable'][r2.idxmin()]}"
                 )
+                parts.append(f"R2 from {r2.min():.3g} ({worst.strip()}) to {r2.max():.3g}")
             elif len(r2) == len(rows):
                 parts.append(f"R2 {r2.iloc[0]:.3g}")
             if n_ratio:
@@ -135,7 +135,7 @@ def _spread(fit: Fitted) -> Iterator[str]:
     if is_normal and len(values) > 1:
         found = compare(None, values, "bias,rmse")
         yield (
-            f"{fit.name(name)}: mean {found['bias'][0]:.2f}, root mean square "
+            f"{fit.name(name)}: mean {found['bias'][0]:z.2f}, root mean square "
             f"{found['rmse'][0]:.2f}, and {np.mean(np.abs(values) > 2):.1%} beyond +/-2. "
             "Standard normal values would give 0, 1 and 4.6%."
         )

@@ -19,7 +19,7 @@ def sentence(text: str) -> str:
 
 
 def count(n: int, noun: str) -> str:
-    return f"{n} {noun}{'s' * (n != 1)}"
+    return f"{n} {noun}{'' if n == 1 else 's'}"
 
 
 def some_of(names: Sequence[object], most: int = 5) -> str:

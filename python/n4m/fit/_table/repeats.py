@@ -48,8 +48,10 @@ def find_repeats(subject: Codes, sample: Codes, dv: NDArray[Any]) -> Repeats | N
     """
     n, measured = len(dv), ~np.isnan(dv) & (dv != 0)
     value = numbered(sample, dv)
-    again, copies = (pd.Index(x).duplicated() & measured for x in (sample, value))
-    if copies.sum() >= max(2, n / 10, 0.9 * again.sum()):
+    n_rows = np.bincount(sample[measured], minlength=n)
+    n_values = np.bincount(sample[measured & ~pd.Index(value).duplicated()], minlength=n)
+    are_copies = n_values[n_rows > 1] == 1
+    if (n_rows - n_values).sum() >= max(2, n / 10) and are_copies.mean() >= 0.9:
         what = f"repeats its observations: its {n} rows hold {value.max() + 1} different ones"
         return Repeats(what, value, np.arange(n), value)
 
