@@ -171,7 +171,7 @@ def test_a_report_shows_small_beside_large(metrics_of):
     report = metrics_of(
         [curve("s", y=[0], ipred=[2.6e-7**0.5]), curve("l", y=[0], ipred=[500**0.5])]
     ).report()
-    assert {"2.6e-07", "500"} < set(report.split())
+    assert {"0.0005099", "22.361"} < set(report.split())
 
 
 def test_each_parameter_set_is_simulated_at_most_once():

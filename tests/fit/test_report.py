@@ -91,6 +91,11 @@ def test_it_gives_settings_parameters_failures_and_the_basis():
     assert "AIC 12347.678 and BIC 12346.371, based on the objective function value" in text
 
 
+def test_a_curve_may_lack_its_label(tmp_path):
+    FitMetrics.from_frame(PLAIN | {"ID": [1, 1, None, None]}, k=1).to_html(tmp_path / "a.html")
+    assert "2 of 2 curves, worst first" in (tmp_path / "a.html").read_text("utf-8")
+
+
 def test_labels_stay_text(tmp_path):
     label = '<script>"$\\bad$&\x1b'
     table = {label: [label, "b"], "DVID": [label, "b"], "DV": [1, 2], label + "2": [2, 1]}

@@ -1,6 +1,6 @@
 """A fitting problem whose model is a Python function. Optimising it is left to SciPy."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, TypeAlias, overload
 
@@ -231,7 +231,7 @@ class OptimizationProblem:
         }
 
 
-def _inputs(mappings: Sequence[FitMapping]) -> Iterator[tuple[str, Any]]:
+def _inputs(mappings: Sequence[FitMapping]) -> Iterator[tuple[Hashable, Any]]:
     """Those that are one number or text for a curve, each with its values."""
     for name in dict.fromkeys(name for m in mappings for name in m.inputs):
         values = [m.inputs.get(name) for m in mappings]

@@ -15,7 +15,7 @@ _LONGEST = 10_000  # characters
 _NAME = re.compile(r"(?<![\w.])(?=[^\W\d])")  # where one starts; the e of 1e-3 is none
 
 # All arithmetic is in doubles, so 9^9^9 is infinite at once.
-_OPERATORS = {
+_OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
     ast.Mult: np.multiply,

@@ -78,7 +78,7 @@ class Symbols:
                 )
             value = overrides[place]
             values.append(self._parameter(value) if isinstance(value, str) else value)
-        return np.array(values)[codes]
+        return np.asarray(np.array(values)[codes], np.float64)
 
     @functools.cached_property
     def _changes(self) -> dict[str, dict[str, str]]:

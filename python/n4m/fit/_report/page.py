@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator
 from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from n4m._shared.drawing import import_matplotlib
@@ -128,8 +129,12 @@ def _by_group(fit: Fitted, residual: Any, name: Hashable) -> str:
 def _curves(fit: Fitted, log: bool | None) -> Iterator[str]:
     if fit.is_mixed and "mapping" in fit.details.lacks:  # one line would join all subjects
         return
-    rows_of, (table, _) = dict(fit.rows_of_curves()), worst_first(fit)
-    keys = list(dict.fromkeys(zip(table["experiment"], table["mapping"], strict=True)))
-    worst = [(key, rows_of[key]) for key in keys[:MOST_CURVES]]
+    curves, table = fit.rows_of_curves(), worst_first(fit)[0]
+    panel_of = np.empty(len(table), np.intp)
+    for panel, (_, rows) in enumerate(curves):
+        panel_of[fit.points.measured.curve[rows]] = panel
+    worst = [curves[panel] for panel in pd.unique(panel_of[table.index])[:MOST_CURVES]]
     axes = plot._draw_curves(fit, worst, _grid(len(worst), min(len(worst), 4), (3.2, 2.4)), log)
-    yield _figure("Data and predictions", f"{len(worst)} of {len(keys)} curves, worst first.", axes)
+    yield _figure(
+        "Data and predictions", f"{len(worst)} of {len(curves)} curves, worst first.", axes
+    )

@@ -11,11 +11,12 @@ import pandas as pd
 
 from n4m._shared.shell import printable
 
-from .._judging.fitted import FOLDS, USUAL_METRICS, Fitted
+from .._judging.fitted import FOLDS, USUAL_METRICS, Fitted, listed
 from .._judging.likelihood import NoLikelihood, likelihood, likelihood_df
 from .._judging.scores import scores_df
 from .._judging.summaries import cost
 from .._settings import MappingKind
+from .._sums import of_residuals
 from .._table.observations import UNNAMED
 from .contents import Contents, worst_first
 from .verdict import relative_errors, verdict
@@ -169,6 +170,10 @@ def _scores(fit: Fitted, groupings: list[list[Hashable]]) -> Iterator[Section]:
         found = _of_each_prediction(fit, by, USUAL_METRICS)
         names = {"n": "n", "rmse": "RMSE", "r2": "R2", "afe": "AFE", "gmfe": "GMFE"}
         table = found[list(names)].rename(columns=names)
+        if not fit.is_unweighted:
+            weighted = of_residuals(fit.points.iwres, "rmse", fit.grouped(listed(by, "kind"))[0])
+            blanks = [""] * (len(fit.predictions) - 1)  # PRED has none
+            table.insert(2, "RMSE_w", [cell for x in weighted for cell in (f"{x:.5g}", *blanks)])
         for name, fold in FOLDS.items():
             table[f"{fold}-fold %"] = [f"{share:.1f}" for share in found[name]]
         table["within 2-fold"] = [

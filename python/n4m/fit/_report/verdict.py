@@ -111,10 +111,9 @@ def _agreement(fit: Fitted) -> Iterator[str]:
             whose = fit.name(role) + f" on the {kind} data" * (table["kind"].nunique() > 1)
             parts, r2, n_ratio = [], rows["r2"].dropna(), rows["n_ratio"].sum()
             if len(r2) > 1:
-                worst = (
-                    f"{fit.details.names.get('observable', '')} {rows['observable'][r2.idxmin()]}"
-                )
-                parts.append(f"R2 from {r2.min():.3g} ({worst.strip()}) to {r2.max():.3g}")
+                label = rows.at[r2.idxmin(), "observable"]
+                worst = f"{fit.details.names.get('observable', '')} {label!s}".strip()
+                parts.append(f"R2 from {r2.min():.3g} ({worst}) to {r2.max():.3g}")
             elif len(r2) == len(rows):
                 parts.append(f"R2 {r2.iloc[0]:.3g}")
             if n_ratio:

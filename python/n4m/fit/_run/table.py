@@ -61,7 +61,7 @@ def read_predictions(path: Any, reading: Reading, where: Any, join: Any, on: Any
     theirs = [test for test in tests if test not in ours]
     chosen = _predictions(path, reading, ours) if ours else table
     kept = np.isin(table.lines, chosen.lines)
-    notes = [*chosen.notes, f"took {len(added)} columns from {name}"]
+    notes = [*chosen.notes, f"joined the columns of {name}"]
     if theirs:
         passes = np.isin(data.lines[rows], read_file(join, of_data, where=theirs).lines)
         notes.append(f"left out {(kept & ~passes).sum()} rows that fail {' or '.join(theirs)}")
@@ -127,11 +127,11 @@ def _rows_by_key(table: pd.DataFrame, data: pd.DataFrame, on: list[str], name: s
         pd.DataFrame({i: frame[find(frame, f"in {title}, the key", x)] for i, x in enumerate(on)})
         for frame, title in ((table, "the table"), (data, name))
     )
-    for i in ours:
+    for i, key in enumerate(on):
         if pd.api.types.is_numeric_dtype(ours[i]):  # a data set may have comments among its rows
             ours[i] = ours[i].astype(float)
             theirs[i] = pd.to_numeric(theirs[i], errors="coerce").astype(float)
-            _refuse_rounded(ours[i], theirs[i], on[i], name)
+            _refuse_rounded(ours[i], theirs[i], key, name)
         else:
             theirs[i] = theirs[i].astype(str)
 

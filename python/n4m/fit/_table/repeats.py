@@ -20,7 +20,7 @@ class Repeats(NamedTuple):
     turn: Codes  # rises from one copy to the next
     owner: Codes  # what has the turns: an observation, or a subject
 
-    def kept(self, choice: str) -> NDArray[np.bool_]:
+    def kept(self, choice: Any) -> NDArray[np.bool_]:
         chosen = pd.Series(self.turn).groupby(self.owner).transform(choice)
         return np.asarray(self.turn == chosen)
 
