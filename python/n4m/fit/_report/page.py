@@ -23,6 +23,7 @@ from .words import Section
 
 _MOST_ROWS_OF_OBSERVABLES = 4  # more are told apart by colour
 _PANEL = 3.2, 3.1  # inches
+_LONGEST_WORD = 10
 _NUMBER = re.compile(r"(?:[-+\d.e ,\[\]]|nan|inf){0,30}")
 _HEAD = """<!doctype html>
 <html lang="en">
@@ -39,6 +40,7 @@ table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabula
 th, td { padding: .2rem .55rem; text-align: left; border-bottom: 1px solid #ddd }
 th { border-bottom-color: #222 }
 .number { text-align: right; white-space: nowrap }
+.word { white-space: nowrap }
 img { max-width: 100% }
 </style>"""
 
@@ -62,9 +64,15 @@ def _section(section: Section, more: str = "") -> str:
     return f"<section><h2>{escape(section.title)}</h2>{body}</section>"
 
 
+def _style(cells: list[str]) -> str:
+    """Only long labels wrap, so that the table fits the page."""
+    if all(map(_NUMBER.fullmatch, cells)):
+        return ' class="number"'
+    return ' class="word"' * (max(map(len, cells)) <= _LONGEST_WORD)
+
+
 def _table(table: pd.DataFrame) -> str:
-    """Numbers stay on one line, and labels wrap, so that the table fits the page."""
-    styles = [' class="number"' * all(map(_NUMBER.fullmatch, x)) for _, x in table.items()]
+    styles = [_style(cells.tolist()) for _, cells in table.items()]
 
     def row(tag: str, cells: Any) -> str:
         pairs = zip(styles, cells, strict=True)
