@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { describe, ReadError, readTable, select } from "../../web/src/reader/index.js";
 
 function read({ path, true: truth, pred, by, encoding, all_rows: allRows, ...options }) {
-  const table = readTable(new TextDecoder(encoding).decode(readFileSync(path)));
+  const separator = { tab: "\t", space: " " }[options.separator] ?? options.separator;
+  const text = new TextDecoder(encoding).decode(readFileSync(path));
+  const table = readTable(text, { separator, header: options.header_line });
   if (!table.hasHeader) return { error: "no header" };
   const place = (name) => table.names.findIndex((x) => x.toLowerCase() === name.toLowerCase());
   const [scored, labelling] = [[truth, pred].map(place), by ? [place(by)] : []];

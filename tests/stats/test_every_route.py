@@ -16,7 +16,7 @@ import pyarrow as pa
 import pytest
 import xarray as xr
 
-from n4m._shared.files import delimited
+from n4m._shared.files import streams
 from n4m._shared.input import tiles
 from n4m.stats import Accumulator, N4mError, bootstrap, score, score_file, score_frame
 from n4m.stats._arrays import shortcut
@@ -70,8 +70,7 @@ OF_ARRAYS = {
 def in_pieces(monkeypatch, summed_pieces):
     monkeypatch.setattr(tiles, "TILE_VALUES", 200)
     monkeypatch.setattr(tiles, "_LEAST_ROWS", 150)
-    monkeypatch.setattr(delimited, "CAREFUL_LINES", 100)
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 1 << 16)
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 1 << 16)
 
 
 def test_the_reference_is_exact_and_has_every_kind_of_outcome():

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -47,11 +48,14 @@ def printable(text: str) -> str:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a path to write to, whose file replaces `path` only if all goes well."""
+    """Gives a path to write to, whose file replaces `path` only if all goes well, and takes its
+    mode."""
     target = path.resolve()
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=_DRAFTS) as folder:
             yield (draft := Path(folder, path.name))
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as error:
         if _DRAFTS not in str(error.filename):
@@ -69,13 +73,19 @@ class Once(argparse.Action):
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("how to read the file").add_argument
+    group = parser.add_argument_group("how to read the file")
+    add = group.add_mutually_exclusive_group().add_argument
     add("--no-header", action="store_true", help="the columns have no names; call them 1, 2, ...")
+    add("--header-line", action=Once, type=int, metavar="N", help="the line that has the names")
+    add = group.add_argument
+    add("--separator", action=Once, metavar="SIGN|tab|space", help="what splits the cells")
     add("--missing", action="append", metavar="TEXT", help="a missing-value code (repeatable)")
     add("--decimal", action=Once, choices=(".", ","), metavar=".|,", help="the decimal mark")
     add("--encoding", action=Once, metavar="NAME", help="default: UTF-8")
     add("--sheet", action=Once, metavar="NAME", help="the sheet of a workbook")
     add("--visible-rows", action="store_true", help="leave out the rows that a sheet hides")
+    add("--totals", action=Once, choices=("keep", "drop"), help="rows that may be summaries")
+    add("--unmatched", action=Once, choices=("drop",), help="rows without a partner in a join")
     add("--all-rows", action="store_true", help="keep totals, dose rows and censored points")
 
 
@@ -83,7 +93,7 @@ def reading_of(arguments: argparse.Namespace) -> "Reading":
     from .files.options import Reading
 
     return Reading(
-        not arguments.no_header,
+        not arguments.no_header if arguments.header_line is None else arguments.header_line,
         arguments.missing,
         arguments.decimal,
         arguments.encoding or "utf-8",
@@ -91,4 +101,7 @@ def reading_of(arguments: argparse.Namespace) -> "Reading":
         arguments.visible_rows,
         arguments.all_rows,
         in_shell=True,
+        separator=arguments.separator,
+        totals=arguments.totals,
+        unmatched=arguments.unmatched,
     )

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from n4m._shared.files import delimited
+from n4m._shared.files import streams
 from n4m.stats._command import main
 
 
@@ -37,10 +37,5 @@ def write(tmp_path):
 
 @pytest.fixture
 def cut_text(monkeypatch):
-    """Makes the reader hand over to Arrow after `lines`, in blocks of so many characters."""
-
-    def cut(lines, characters):
-        monkeypatch.setattr(delimited, "CAREFUL_LINES", lines)
-        monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", characters)
-
-    return cut
+    """Makes the reader take text in blocks of so many bytes."""
+    return lambda size: monkeypatch.setattr(streams, "BLOCK_BYTES", size)

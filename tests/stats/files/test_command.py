@@ -21,7 +21,7 @@ COLUMNS = ["--true", "y", "--pred", "p"]
 
 def test_labels_stay_as_typed_and_stay_text(run, tmp_path):
     labels = ["007", "7", "=1+1", "-2", "@x;=y", "\x1b[31m", "$\\bad$", "_u"]
-    text = "g,y,p\n" + "".join(f"{label},1,2\n" for label in labels) + "NA,1,2\n"
+    text = "g,y,p\n" + "".join(f"{label},1,2\n" for label in labels) + ",1,2\n"
     rows = run(text, "--by", "g", "--plot", tmp_path / "plot.svg")
     assert [row["g"] for row in rows] == [*sorted(labels), None]
     cells = {row[0] for row in csv.reader(io.StringIO(run(text, "--by", "g", form="csv")))}

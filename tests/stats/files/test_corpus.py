@@ -1,6 +1,8 @@
 """Each sample file gets the verdict that lies beside it, from the command and from the page."""
 
 import json
+import os
+import random
 import re
 from pathlib import Path
 
@@ -45,10 +47,45 @@ def test_the_command(file, cut_text):
     judge(VERDICTS[file], *outcomes)
     for option in VERDICTS[file].get("way_out", ()):
         assert f"--{option.replace('_', '-')}" in outcomes[0].error
-    cut_text(1, 1 << 20)
+    cut_text(7)
     judge(VERDICTS[file], *readers.command(jobs_of(file)))
 
 
 @pytest.mark.parametrize("file", SHARED, ids=lambda file: file.name)
 def test_the_page(file, on_the_page):
     judge(VERDICTS[file], *on_the_page[file])
+
+
+DAMAGES = [
+    lambda line, rng: [],
+    lambda line, rng: [line, line],
+    lambda line, rng: [b"", line],
+    lambda line, rng: [line[: rng.randint(0, len(line))]],
+    lambda line, rng: [rng.choice([b"#", b"# ", b'"', b" "]) + line],
+    lambda line, rng: [
+        re.sub(rb"[^,;\t ]+", rng.choice([b"", b"Total", b"SD", b"7"]), line, count=1)
+    ],
+    lambda line, rng: [
+        line[: (i := rng.randint(0, len(line)))] + bytes([rng.choice(b',;" x.0')]) + line[i:]
+    ],
+]
+
+
+def test_both_readers_give_one_verdict_on_damaged_files(tmp_path, cut_text):
+    """The command is told the names, and so may find a header where the page must be told."""
+    rng, jobs = random.Random(os.environ.get("N4M_DAMAGE_SEED", "0")), []
+    for file in SHARED:
+        lines = file.read_bytes().splitlines()
+        for i, line in enumerate(lines):
+            damaged = [*lines[:i], *rng.choice(DAMAGES)(line, rng), *lines[i + 1 :]]
+            (path := tmp_path / f"{i}-{file.name}").write_bytes(b"\n".join(damaged) + b"\n")
+            jobs.append(jobs_of(file)[0] | {"path": path})
+    differences, n_scored = [], 0
+    for job, theirs in zip(jobs, readers.page(jobs), strict=True):
+        cut_text(rng.choice([9, 1 << 20]))
+        (ours,) = readers.command([job])
+        n_scored += not theirs.error
+        if ours[:2] != theirs[:2] and theirs.error not in ("no header", "no such column"):
+            differences.append(f"{job['path'].read_bytes()}\n  {ours}\n  {theirs}")
+    assert not differences, "\n".join(differences)
+    assert n_scored > len(jobs) / 4

@@ -1,12 +1,15 @@
 """Compressed files, Parquet, xlsx and JSON."""
 
 import bz2
+import csv
+import datetime
 import gzip
 import io
 import json
 import lzma
 import subprocess
 import sys
+import warnings
 import zipfile
 from pathlib import Path
 
@@ -16,8 +19,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
-from n4m.stats import score_frame
+from n4m.stats import read_table, score_frame
 
 FILES = Path(__file__).parents[2] / "data/files"
 CLEAN = pd.DataFrame(
@@ -101,7 +105,7 @@ def test_a_flipped_bit_in_parquet_is_refused(run):
     ("labels", "expected"),
     [
         ([0.0, -0.0], ["0.0"]),
-        (pa.array([0, 1], pa.timestamp("ns")), ["1970-01-01", "1970-01-01 00:00:00.000000001"]),
+        (pa.array([0, 1], pa.timestamp("ns")), ["1970-01-01", "1970-01-01T00:00:00.000000001"]),
         ([True, None], ["TRUE", None]),
         (["NA", "x" * 500_000], ["NA", "x" * 500_000]),
         ([2**60 + 1, 2**60], [str(2**60), str(2**60 + 1)]),
@@ -137,6 +141,8 @@ def test_json_in_its_usual_shapes(run):
         json.dumps(CLEAN.to_dict("list")),
         json.dumps(CLEAN.to_dict(), indent=1),
         json.dumps(CLEAN.to_dict("split")),
+        json.dumps(CLEAN.to_dict("index")),
+        "\n".join(map(json.dumps, records)),
         json.dumps({"model": "pls", "data": records}),
     ):
         assert run(text, "--by=site") == BY_SITE
@@ -182,7 +188,7 @@ def test_the_lines_of_a_sheet_follow_the_rules_of_text(run):
         assert run(workbook(data=[*rows, closing]))[0]["mae"] == 0.9375
     assert "'BLQ' is not" in run(workbook(data=[rows[0], ["BLQ", 1], *rows]), fails=True)
     assert "--decimal" in run(workbook(data=[*rows, ["1.020", 3]]), fails=True)
-    assert "is for an xlsx workbook" in run("y,p\n1,2\n", "--sheet=data", fails=True)
+    assert "is for a workbook" in run("y,p\n1,2\n", "--sheet=data", fails=True)
 
 
 def test_strict_open_xml(run):
@@ -195,3 +201,77 @@ def test_strict_open_xml(run):
                 content = content.replace(old, b"http://purl.oclc.org/ooxml/" + part)
             archive.writestr(name, content)
     assert run(strict.getvalue())[0]["mae"] == 3
+
+
+def with_formulas(rows):
+    """A tuple is a formula and its value. Without values, it is as XlsxWriter leaves a workbook."""
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for i, row in enumerate(rows):
+            for j, x in enumerate(row):
+                sheet.write(i, j, *((x[0], None, x[1]) if isinstance(x, tuple) else (x,)))
+    return buffer.getvalue()
+
+
+def test_a_formula_that_was_never_calculated_is_no_zero(run):
+    book = with_formulas([["y", "p"], [10, "=A2*1.1"], [20, "=A3*1.1"]])
+    assert "row 2, column 'p': the formula '=A2*1.1' has no value" in run(book, fails=True)
+
+
+@pytest.mark.parametrize("function", ["_xlfn.STDEV.S", "MAX", "COUNT"])
+def test_formulas_prove_a_summary_only_in_all_scored_columns(run, function):
+    rows = [["y", "p", "z"], [1, 2], [2, 4], [7, 4]]
+    closing = [(f"={function}({x}2:{x}4)", 3) for x in "AB"]
+    assert run(with_formulas([*rows, closing]))[0]["n"] == 3
+    assert run(with_formulas([*rows, closing]), "--totals=keep")[0]["n"] == 4
+    assert run(with_formulas([*rows, [5, closing[1], ("=SUM(C2:C4)", 1)]]))[0]["n"] == 4
+
+
+def test_a_hidden_sheet_is_told(run, tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(data=[["y", "p"], [1, 2]])))
+    book["data"].sheet_state = "hidden"
+    book.save(tmp_path / "hidden.xlsx")
+    assert run(tmp_path / "hidden.xlsx")[0]["mae"] == 1
+    assert "the hidden sheet 'data'" in run.notes
+
+
+def test_times_become_iso_8601(run):
+    times = [datetime.datetime(2024, 1, 2), datetime.datetime(2024, 1, 2, 3, 4)]
+    book = workbook(data=[["t", "y", "p"], *([time, 1, 2] for time in times)])
+    for content in (book, parquet(t=times, y=[1, 1], p=[2, 2])):
+        assert [x["t"] for x in run(content, "--by=t")] == ["2024-01-02", "2024-01-02T03:04:00"]
+
+
+def test_a_named_index_that_counts_is_a_column(run):
+    content = CLEAN.set_axis(pd.RangeIndex(5, 13, 2, name="id")).to_parquet()
+    assert [row["id"] for row in run(content, "--by=id")] == ["5", "7", "9", "11"]
+
+
+def test_a_message_names_what_cannot_be_read(run):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as file:
+        file.writestr("a.csv", "y,p\n1,2\n")
+    assert "a zip archive" in run(archive.getvalue(), fails=True)
+    assert "zstd" in run(pa.compress(b"y,p\n1,2\n", "zstd", asbytes=True), fails=True)
+    assert "as 1 and 0" in run("y,p\nTrue,0.9\nFalse,0.2\n", fails=True)
+    assert "% or currency" in run("y,p\n$1.50,1.5%\n2,3\n", fails=True)
+
+
+def test_json_lines_give_one_answer_by_arrow_and_without(run, write, cut_text):
+    records = [{"g": i % 3, "y": i, "p": i + 0.5, "ok": i > 0} for i in range(3000)]
+    records[2500]["p"] = "2500.5"
+    cut_text(4000)
+    file = write("lines", "\n".join(map(json.dumps, records)))
+    scores = run(file, "--by=g", "--where=ok==true")
+    assert [(x["g"], x["n"], x["mae"]) for x in scores] == [
+        ("0", 999, 0.5),
+        ("1", 1000, 0.5),
+        ("2", 1000, 0.5),
+    ]
+    assert read_table(file)["p"].tolist() == [i + 0.5 for i in range(3000)]
+
+
+def test_reading_changes_nothing_in_the_process(write):
+    before = csv.field_size_limit(), list(warnings.filters)
+    assert len(read_table(write("a", workbook(data=[["y", "p"], [1, 2]])))) == 1
+    assert len(read_table(write("b", f'g,y\n"{"x" * 200_000}\n",1\n'))["g"][0]) == 200_000
+    assert (csv.field_size_limit(), warnings.filters) == before

@@ -39,6 +39,7 @@ class Layout:
     def lines(self):
         rng, cut = self.random, self.random.randint(2, len(self.rows))
         titles = rng.sample(TITLES, rng.choice([0, 0, 1, 2]))
+        self.is_fair &= self.separator != " " or TITLES[-1] not in titles  # as wide as the header
         lines = []
         for rows in filter(
             None, [self.rows[:cut], self.rows[cut:]] if self.sometimes() else [self.rows]
@@ -105,10 +106,10 @@ def samples(tmp_path_factory):
 
 def test_the_command(samples, cut_text):
     for layout, job in zip(*samples, strict=True):
-        cut_text(1000, 1 << 20)
+        cut_text(1 << 20)
         (whole,) = readers.command([job])
         layout.judge(whole)
-        cut_text(layout.random.randint(1, 4), layout.random.choice([1, 60, 300, 5000]))
+        cut_text(layout.random.choice([1, 60, 300, 5000]))
         (in_blocks,) = readers.command([job])
         assert in_blocks[:2] == whole[:2], layout.text
 

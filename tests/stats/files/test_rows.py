@@ -2,7 +2,10 @@
 
 import pytest
 
+from n4m._shared.files.options import Reading
+from n4m._shared.shell import replacing
 from n4m.stats import N4mError, score_file
+from n4m.stats._files.pieces import Request
 
 TYPED = "t,id,y,p\n1.0E+00,007,0,1\n2,7,0,2\n.,Na,0,4\n1,x y,<LOQ,8\n"
 
@@ -50,7 +53,7 @@ def test_a_doubtful_total_can_be_left_out_by_a_condition(run):
 
 
 def test_dose_rows_are_counted_and_can_be_kept(run):
-    text = "y,p,mdv,CENS\n1,2,0,0\n0,9,1,0\n5,9,0,1\n"
+    text = "TABLE NO. 1\ny,p,mdv,CENS\n1,2,0,0\n0,9,1,0\n5,9,0,1\n"
     assert run(text)[0]["mae"] == 1
     assert "1 row without an observation (MDV not 0 or 100; --all-rows keeps" in run.notes
     assert "1 row as censored" in run.notes
@@ -109,14 +112,67 @@ def test_a_join_on_two_keys(run, write):
     ("text", "cause"),
     [
         ("id,p\nA,1\nB,2\n7,3\n", "lacks 1 key of .*input: '007'"),
-        ("id,p\nA,1\nB,2\n007,3\nD,3\n", "input lacks 1 key of .*: 'D'"),
         ("id,p\nA,1\nB,2\n007,3\nB,3\n", "repeats 1 key: 'B'"),
-        ("id,p\nA,1\n,2\n", "line 3, column 'id': the key is missing"),
         ("id,p\nB,1\n007,2\nA,\n", "other.csv: line 4, column 'p' is missing"),
         ("id,p,y\nA,1,1\nB,2,2\n007,3,5\n", "both files have a column 'y'"),
         ("id,q\nA,1\n", "no column is named 'p'"),
     ],
 )
-def test_a_join_that_is_not_one_to_one_is_refused(write, text, cause):
+def test_a_join_that_is_in_doubt_is_refused(write, text, cause):
     with pytest.raises(N4mError, match=cause):
         score_file(write("input", TRUTHS), "y", "p", join=write("other.csv", text), on="id")
+
+
+def test_a_join_is_many_to_one(run, write):
+    text, join = "id,m,p\nA,a,2\nA,b,3\nB,a,5\n", ["--join", write("t", TRUTHS), "--on=id"]
+    assert [(x["m"], x["mae"]) for x in run(text, *join, "--by=m")] == [("a", 2), ("b", 2)]
+    assert "that no row is joined to" in run.notes
+    for line, cause in [("Z,a,1\n", "lacks 1 key"), (",a,1\n", "line 5, column 'id': the key")]:
+        message = run(text + line, *join, fails=True)
+        assert cause in message
+        assert "--unmatched drop" in message
+        assert run(text + line, *join, "--unmatched=drop")[0]["n"] == 3
+        assert "without a partner" in run.notes
+    assert "needs --join" in run("y,p\n1,2\n", "--unmatched=drop", fails=True)
+
+
+def test_a_column_that_both_files_have_can_be_named_for_one(write):
+    first, join = write("a", "id,y,p\nA,1,2\nB,2,4\n"), write("b", "id,y,p\nB,9,7\nA,4,1\n")
+
+    def maes(y, p, **options):
+        return score_file(first, y, p, join=join, on="id", **options)["mae"].tolist()
+
+    assert maes("y", "y") == [5]
+    assert maes("left:y", ["left:p", "right:p"]) == maes("left:y", ["p", "right:p"]) == [1.5, 2.5]
+    assert maes("right:y", "left:p", where="right:p>1") == [5]
+    with pytest.raises(N4mError, match="'left:p' for the first file's"):
+        maes("left:y", "p")
+
+
+def test_a_separator_and_a_header_line_can_be_named(run):
+    text = "10N:Elm, N:1:2\n12:Oak, S:3:3\n"
+    assert run(text, "--no-header", "--separator=:", columns=["--true=3", "--pred=4"])[0]["n"] == 2
+    assert run("1,2\n3,4\ny,p\n5,7\n", "--header-line=3")[0]["mae"] == 2
+    assert "holds no header" in run("y,p\n1,2\n", "--header-line=9", fails=True)
+    assert "one sign" in run("y,p\n1,2\n", "--separator=ab", fails=True)
+
+
+def test_a_decimal_mark_that_is_only_the_usual_one_is_told(run):
+    assert run("y\tp\n1.250\t1.500\n")[0]["mae"] == 0.25
+    assert "read as decimals; if the point separates thousands, use --decimal ," in run.notes
+    assert (run("y,p\n1.250,1.500\n")[0]["mae"], run.notes) == (0.25, "")
+
+
+def test_optional_columns_come_as_labels_where_a_file_has_them(write):
+    request = Request(
+        {"y": "y_true", "t": "time"}, ("y",), (), Reading(), optional=lambda _: ["ID", "absent"]
+    )
+    (piece,) = request.pieces([write("f", "id,t,y\n007,1,2\n")])
+    assert piece.table.to_pydict() == {"y": [2], "t": ["1"], "ID": ["007"]}
+
+
+def test_a_file_that_is_replaced_keeps_its_mode(write):
+    (file := write("old", "")).chmod(0o600)
+    with replacing(file) as draft:
+        draft.write_text("new")
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("new", 0o600)

@@ -22,7 +22,7 @@ def test_streaming_gives_the_rows_of_score_frame(run, cut_text, summed_pieces, m
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.random((40_000, 5)), columns=list("ypqwr"))
     frame["g"], frame.loc[::999, "q"] = rng.choice(list("abc"), len(frame)), np.nan
-    cut_text(1000, 1 << 18)
+    cut_text(1 << 18)
     options = ["--pred=q", "--by=g", "--weights=w", "--reference=r", f"--metrics={metrics}"]
     named = {"by": "g", "weights": "w", "reference": "r", "metrics": metrics, "nan_policy": "omit"}
     expected = score_frame(frame, "y", ["p", "q"], **named).to_dict("records")
@@ -34,12 +34,8 @@ def test_streaming_gives_the_rows_of_score_frame(run, cut_text, summed_pieces, m
     )
 
 
-def test_a_line_past_the_limit_is_refused(run):
-    assert "line 3 is too long" in run("y,p\n1,2\n" + "1" * 2_000_000, fails=True)
-
-
 def test_memory_does_not_grow_with_the_rows(write, cut_text, monkeypatch):
-    cut_text(1000, 1 << 16)
+    cut_text(1 << 16)
     monkeypatch.setattr(reducer, "LEAST_VALUES", 1000)
     add, in_arrow, peaks = reducer.Reducer.add, [], []
     monkeypatch.setattr(
@@ -48,7 +44,11 @@ def test_memory_does_not_grow_with_the_rows(write, cut_text, monkeypatch):
         lambda *arguments: (in_arrow.append(pa.total_allocated_bytes()), add(*arguments)),
     )
     for rows in (70_000, 70_000, 280_000):  # the first run also loads modules
-        file = write("big", "g,y,p\n" + "a,1.5,2.5\nb,2,4\n" * (rows // 2))
+        file = write(
+            "big",
+            "g,y,p,rating\n"
+            + "".join(f"a,{i % 9}.5,2.5,Average\nb,2,4,Good\n" for i in range(rows // 2)),
+        )
         in_arrow.clear()
         tracemalloc.start()
         assert score_file(file, "y", "p", by="g")["n"][0] == rows // 2
@@ -57,13 +57,18 @@ def test_memory_does_not_grow_with_the_rows(write, cut_text, monkeypatch):
     assert peaks[2] < 1.3 * peaks[1]
 
 
-@pytest.mark.parametrize("rows", [999, 1000, 1001, 16_384])
+@pytest.mark.parametrize("rows", [999, 16_384])
 def test_what_shows_late_in_a_file_counts_for_all_of_it(run, cut_text, rows):
-    cut_text(1000, 1 << 15)
+    cut_text(1 << 15)
     assert "--decimal" in run("y\tp\n" + "950\t960\n" * rows + "1.020\t1.030\n", fails=True)
     text = "id,y,p\n" + "a,1,2\nb,2,4\n" * rows + f"Total,{3 * rows},{6 * rows}\n"
     assert run(text)[0]["n"] == 2 * rows
-    assert run("y p PRED RES WRES\n" + "0 5 5 0 0\n" * rows + "1 3 2 -1 -1\n")[0]["n"] == 1
+    header, *lines, total = text.splitlines(keepends=True)
+    assert run("".join([header, total, *lines]))[0]["n"] == 2 * rows
+    assert (
+        run("TABLE NO. 1\ny p PRED RES WRES\n" + "0 5 5 0 0\n" * rows + "1 3 2 -1 -1\n")[0]["n"]
+        == 1
+    )
 
 
 def test_a_long_label_is_held_and_printed_once(run, write, monkeypatch, tmp_path):

@@ -5,6 +5,7 @@
  */
 export const REASONS = {
   note: "as a title or note",
+  empty: "as empty",
   header: "for repeating the header",
   units: "as units",
   otherTable: "as part of another table",
@@ -26,14 +27,24 @@ export function leaveOut(account, reason, line) {
   else account.push({ reason, lines: [line] });
 }
 
+/**
+ * What would settle a question: options to add to those of `readTable` or of `select`.
+ * @typedef {{header?: number | false, separator?: string, decimal?: string, allRows?: true,
+ *   totals?: "keep" | "drop", missing?: string[], where?: string[]}} Answer
+ */
+
 /** A text whose table cannot be found for certain. `line` is the one at fault, if any. */
 export class ReadError extends Error {
   /**
    * @param {string} problem
    * @param {number} [line]
+   * @param {"header" | "width" | "quote" | "other"} [kind]
+   * @param {Answer[]} [answers]
    */
-  constructor(problem, line) {
+  constructor(problem, line, kind = "other", answers = []) {
     super(line ? `Line ${line} ${problem}.` : `${problem}.`);
     this.line = line;
+    this.kind = kind;
+    this.answers = answers;
   }
 }

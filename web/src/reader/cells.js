@@ -1,7 +1,8 @@
 // Reads a table's cells as numbers or labels, and notes those at fault.
 import { numberOf } from "./numbers.js";
-import { isFilled, isName, isNumber, labelOf, MISSING_LABELS, quoted } from "./spelling.js";
+import { isFilled, isWord, labelOf, quoted, WORDS } from "./spelling.js";
 
+/** @import { Answer } from "./account.js" */
 /** @import { Table } from "./table.js" */
 
 const PROBLEMS = {
@@ -12,15 +13,28 @@ const PROBLEMS = {
   longInteger: "has more digits than a double can hold",
   flag: "is not a number, but this column tells which rows are observations",
   twice: "is ambiguous: two columns have that name, and they differ; rename one",
-  total:
-    "could be a total; delete the line or, if it is a sample, delete any real totals and keep all rows",
+  exponent: "is not a number; if it ends in an exponent, write E before that",
+  total: "could be a total; leave such rows out, or keep them",
+  belowTotal: "could be a total, and so could each row below it; leave them out, or keep them",
+  dose: "could be a dose or a censored point; keep all rows, or choose some by a filter",
+  comment: "starts with “#”, but could be data; add a space to make a note, or keep all rows",
   encoding: "cannot be decoded; choose the file's encoding",
 };
 
 /**
  * A cell that stands in the way of scoring. `row` counts the table's rows from 0.
- * @typedef {{kind: keyof PROBLEMS, row: number, line: number, column: number, cell: string}} Fault
+ * @typedef {{kind: keyof PROBLEMS, row: number, line: number, column: number, cell: string,
+ *   answers: Answer[]}} Fault
  */
+
+/** @type {(kind: Fault["kind"], cell: string, line: number) => Answer[]} */
+function answersTo(kind, cell, line) {
+  if (kind === "ambiguous") return [{ decimal: "." }, { decimal: "," }];
+  if (kind === "total" || kind === "belowTotal") return [{ totals: "drop" }, { totals: "keep" }];
+  if (kind === "header") return [{ header: line }];
+  if (kind === "text") return [{ missing: [cell.trim()] }];
+  return ["dose", "flag", "comment"].includes(kind) ? [{ allRows: true }] : [];
+}
 
 /** @type {(table: Table, fault: Fault) => string} */
 export const describe = ({ names }, { kind, line, column, cell }) =>
@@ -32,20 +46,20 @@ export class Cells {
 
   #table;
   #mark;
-  #isDeclared;
+  #file;
   #codes;
   #codeValues;
 
   /**
    * @param {Table} table
    * @param {string} mark the decimal mark
-   * @param {boolean} isDeclared whether the user named it
+   * @param {boolean} isSettled whether the user or a number told it
    * @param {string[]} missing further codes for a missing value
    */
-  constructor(table, mark, isDeclared, missing) {
+  constructor(table, mark, isSettled, missing) {
     this.#table = table;
     this.#mark = mark;
-    this.#isDeclared = isDeclared;
+    this.#file = { isSettled, isFortran: table.isNonmem || table.names.includes("DV") };
     const codes = missing.map((code) => code.trim());
     this.#codes = new Set(codes);
     this.#codeValues = codes
@@ -65,12 +79,13 @@ export class Cells {
     const valueOf = (/** @type {string} */ cell) =>
       this.#codes.size && this.#codes.has(cell.trim())
         ? NaN
-        : numberOf(cell, this.#mark, this.#isDeclared);
+        : numberOf(cell, this.#mark, this.#file);
     return Float64Array.from(rows, (cells, row) => {
       const value = valueOf(cells[column]);
       if (typeof value === "string") {
         const cell = cells[column].trim();
-        if (isFlag && /^(y|yes|true|n|no|false)$/i.test(cell)) return Number(/^[yt]/i.test(cell));
+        const truth = isFlag ? [WORDS.no, WORDS.yes].findIndex((x) => x.includes(cell.toLowerCase())) : -1;
+        if (truth >= 0) return truth;
         if (matters(cell))
           this.fault(isFlag ? "flag" : isLikeHeader(cells) ? "header" : value, row, column);
         return NaN;
@@ -94,13 +109,14 @@ export class Cells {
 
   /** @param {string} label */
   isMissing(label) {
-    return MISSING_LABELS.includes(label) || this.#codes.has(label);
+    return label === "" || label === "." || this.#codes.has(label);
   }
 
   /** @type {(kind: Fault["kind"], row: number, column: number) => void} */
   fault(kind, row, column) {
     const { lines, rows } = this.#table;
-    this.faults.push({ kind, row, line: lines[row], column, cell: rows[row][column] });
+    const [line, cell] = [lines[row], rows[row][column]];
+    this.faults.push({ kind, row, line, column, cell, answers: answersTo(kind, cell, line) });
   }
 }
 
@@ -110,6 +126,6 @@ function isLikeHeader(row) {
   return (
     filled.length > 1 &&
     new Set(filled).size === filled.length &&
-    filled.every((x) => isName(x) && !isNumber(x))
+    filled.every(isWord)
   );
 }

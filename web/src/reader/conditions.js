@@ -1,6 +1,6 @@
 // The comparisons that choose rows, as the command's --where takes them. They evaluate no code.
 import { ReadError } from "./account.js";
-import { folded, isNumber, labelOf, MISSING_LABELS, quoted } from "./spelling.js";
+import { folded, isNumber, labelOf, quoted } from "./spelling.js";
 
 /** @import { Cells } from "./cells.js" */
 
@@ -47,8 +47,8 @@ export function conditionOf(given, names) {
       const values = cells.numbers(column, (x) => !!ordering || (isNumber(x) && /\D/.test(x)));
       return (row) => (ordering ? ordering(values[row], number) : values[row] === number);
     }
-    if (text === undefined && MISSING_LABELS.includes(word))
-      return (row) => cells.isMissing(cells.label(row, column, false));
+    if (text === undefined && ["NA", "."].includes(word))
+      return (row) => [cells.label(row, column, false)].some((x) => x === "NA" || cells.isMissing(x));
     const value = labelOf(text ?? word);
     const [isBoolean, isAscii] = [/^(true|false)$/i.test(value), /^\p{ASCII}*$/u.test(value)];
     return (row) => {

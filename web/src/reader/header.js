@@ -1,99 +1,192 @@
-// A table's header, and whether the cells of a line stand under their names.
-import { isComment, isFilled, isNumber, isValue, labelOf } from "./spelling.js";
+// Finds the header among the first lines, and tells whether a line's cells stand under it.
+import { count, isComment, isFilled, isMissing, isNonmemTitle } from "./spelling.js";
+import { isNumber, isWord, labelOf } from "./spelling.js";
 
 /** @import { Row } from "./spelling.js" */
+/** @typedef {[line: number, cells: Row][]} Lines those that are not empty */
+/** @typedef {ReturnType<typeof shapeOf>} Shape */
+
+const SAMPLED_CELLS = 5000;
+const LEAST_ROWS = 4;
+const SURE_OF_AN_AXIS = 8; // steps in one direction
+export const FIRST_CELLS = 20; // of a row, where a summary has its label
 
 /**
- * What the first rows show. The `numeric` columns hold numbers, and the `droppable` ones none.
- * Rows may all end in `extra` empty cells. With `hasRowNames`, the first column has no name.
- * Without `hasComments`, all start with "#". With `endsInNumber`, all have one in the last column.
- * @typedef {{separator: string, numeric: Set<string>, droppable: Set<string>, extra: number,
- *   hasRowNames: boolean, hasComments: boolean, endsInNumber: boolean}} Layout
+ * Of the lines that hold numbers: their usual width, and the columns that mostly hold them.
+ * @type {(lines: Lines, above: number) => {sample: Lines, width: number, numeric: number[]}}
  */
+function shapeOf(lines, above) {
+  const [all, holding] = /** @type {Lines[]} */ ([[], []]);
+  let size = 0;
+  for (const [line, row] of lines.filter(([line]) => line > above)) {
+    if (size > SAMPLED_CELLS && holding.length >= LEAST_ROWS) break;
+    if (isNonmemTitle(row) && holding.length) break;
+    if (isNonmemTitle(row)) continue;
+    all.push([line, row]);
+    if (row.some(isNumber)) size += holding[holding.push([line, row]) - 1][1].length;
+  }
+  const sample = [holding.filter(([, row]) => !isComment(row)), holding].find((x) => x.length) ?? all;
+  const rows = sample.map(([, row]) => row);
+  const pairs = rows.filter((row) => count(row, isNumber) > 1);
+  const widths = new Map();
+  for (const { length } of pairs.length ? pairs : rows)
+    widths.set(length, (widths.get(length) ?? 0) + 1);
+  const width = [...widths].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
+  const body = rows.filter((row) => row.length === width);
+  const numeric = [...Array(width).keys()].filter((j) => {
+    const n = count(body, (row) => isNumber(row[j]));
+    return n && 2 * n >= count(body, (row) => !isMissing(row[j]));
+  });
+  return { sample, width, numeric };
+}
+
+/** @type {(names: Row, shape: Shape, separator: string) => boolean} */
+const mayHead = ({ length }, { width }, separator) =>
+  length >= width - 1 && (separator !== " " || length <= width);
+
+/**
+ * The first separator that gives a header, and half as many like rows as any other.
+ * @param {Map<string, Lines>} head the first lines, as each separator splits them
+ * @param {boolean | number} header
+ * @returns {{separator: string, line: number}} the line is 0 if there is no header
+ */
+export function findHeader(head, header) {
+  const given = typeof header === "number" ? header : 0;
+  const found = [...head].map(([separator, lines]) => {
+    const shape = shapeOf(lines, given);
+    let line = header === true ? mostNames(lines, shape, separator) : given;
+    if (given && !mayHead(new Map(lines).get(given) ?? [], shape, separator)) line = 0;
+    const hasNumbers = shape.numeric.length > 0;
+    const like = count(lines, ([, row]) => row.length === shape.width);
+    const isTable = shape.width > 1 && (hasNumbers || separator !== " ");
+    return { like: isTable ? like : 0, hasNumbers, separator, line };
+  });
+  const most = Math.max(...found.map(({ like }) => like));
+  const likely = found.filter(({ like }) => 2 * like > most || !most);
+  const withNumbers = (/** @type {typeof found} */ some) => some.filter((x) => x.hasNumbers);
+  const ranked = [...withNumbers(likely), ...likely, ...withNumbers(found)];
+  const { separator, line } = ranked.find(({ line }) => line) ?? ranked[0];
+  return { separator, line: given || line };
+}
+
+/**
+ * The first line with the most names above the first row of numbers, or else that row.
+ * @type {(lines: Lines, shape: Shape, separator: string) => number}
+ */
+function mostNames(lines, shape, separator) {
+  const { sample, width, numeric } = shape;
+  const body = sample.filter(
+    ([, row]) =>
+      row.length === width &&
+      count(numeric.slice(0, FIRST_CELLS), (j) => isNumber(row[j])) >= Math.min(2, numeric.length),
+  );
+  const [first, cells] = (numeric.length && body[0]) || [Infinity];
+  let best = { line: 0, rank: 0 };
+  for (const [line, row] of lines.filter(([line]) => line < first)) {
+    const names = uncommented(row, separator);
+    let n = new Set(names.filter(isWord)).size;
+    if (n && !isFilled(names[0])) n++;
+    const rank = 1 + n + (isComment(row) ? 0 : 2 ** 32);
+    const isEnough = n >= Math.min(2, width) && !isNonmemTitle(row);
+    if (isEnough && mayHead(names, shape, separator) && rank > best.rank) best = { line, rank };
+  }
+  if (best.line || !cells) return best.line;
+  const second = body[1]?.[1] ?? [];
+  const hasName = numeric.some((j) => isWord(cells[j])) && !second.slice(1).some(isWord);
+  return hasName || (isAxis(cells) && !isAxis(second)) ? first : 0;
+}
+
+/**
+ * Columns may be named by years or wavelengths, or counted as pandas does beside its index.
+ * @param {Row} row
+ */
+function isAxis(row) {
+  const cells = row.filter(isNumber);
+  if (cells.length && cells.every((cell) => /^ *(19|20)\d\d *$/.test(cell))) return true;
+  if (row.length > 1 && row.every((cell, j) => cell === (j ? String(j - 1) : ""))) return true;
+  const values = cells.filter((x) => /^ *\d+([.,]\d+)?$/.test(x)).map((x) => +x.replace(",", "."));
+  const steps = new Set(values.slice(1).map((x, j) => Math.sign(x - values[j])));
+  return values.length > SURE_OF_AN_AXIS && steps.size === 1 && !steps.has(0);
+}
 
 export class Header {
   /**
-   * @param {Row} cells
-   * @param {Layout} layout
+   * @param {Lines} lines
+   * @param {{separator: string, line: number}} start
+   * @param {boolean} isQuoted whether the first row quotes its first cell, but not all
+   * @param {boolean} isDeclared whether the user named the separator
    */
-  constructor(cells, layout) {
-    this.cells = cells;
-    this.layout = layout;
-    this.names = namesOf(cells, layout.hasRowNames);
-    /** The columns whose numbers tell a row from another line. */
-    this.keys = [...this.names.keys()].filter((j) => layout.numeric.has(this.names[j]));
-    const isNamed = cells.slice(1, this.keys.at(-1) ?? 0).every(isFilled);
-    this.leastCells = isNamed
-      ? 1 + this.names.findLastIndex((name) => !layout.droppable.has(name))
-      : this.names.length;
-  }
+  constructor(lines, { separator, line }, isQuoted, isDeclared) {
+    const { sample, width, numeric } = shapeOf(lines, line);
+    const rows = sample.map(([, row]) => row);
+    this.separator = separator;
+    this.line = line;
+    this.isDeclared = isDeclared;
+    this.numeric = numeric;
+    this.sample = rows;
+    this.cells = line ? uncommented(new Map(lines).get(line) ?? [""], separator) : [];
+    this.names = namesOf(line ? this.cells : Array(width).fill(""));
+    const extra = width - this.names.length;
+    const isWider = extra > 0 && rows.every((row) => row.length === width);
 
-  /** @param {Row} row */
-  keyCells(row) {
-    return this.keys.map((j) => row[j]?.trim() ?? "");
-  }
+    // R writes a name before each row, but none for that column. It quotes them, or counts.
+    const firsts = rows.map((row) => row[0].trim());
+    const counts = [0, 1].some((from) => firsts.every((x, i) => x === String(from + i)));
+    const endsEmpty = !rows.some((row) => isFilled(row[row.length - 1]));
+    const isNamed = isQuoted || (separator !== "," && counts);
+    if (isWider && extra === 1 && !endsEmpty && isNamed && new Set(firsts).size === rows.length)
+      this.names = namesOf(["", ...this.cells]);
+    this.mayHaveRowNames = isWider && extra === 1 && endsEmpty && counts;
+    this.width = isWider ? width : this.names.length;
+    this.hasComments = !rows.length || !rows.every((row) => row[0].startsWith("#"));
 
-  /** @param {Row} row */
-  couldBeData(row) {
-    const filled = this.keyCells(row).filter(isFilled);
-    const isEnough = filled.length >= Math.min(2, this.keys.length);
-    return isEnough && filled.some(isNumber) && filled.every(isValue);
+    // A row may leave off columns without numbers, if another row shows that they exist.
+    const shift = line ? this.names.length - this.cells.length : 0;
+    this.least = (this.cells.findLastIndex(isFilled) + 1 || this.names.length) + shift;
+    if (rows.some((row) => row.length >= this.least))
+      this.least = Math.min(this.least, 1 + Math.max(0, ...rows.map((x) => x.findLastIndex(isNumber))));
   }
 
   /**
-   * People leave off an empty note, and programs end rows with a separator. But a cell that is
-   * lost or split would move another column's number into place.
-   * @param {Row} row
+   * A cell for each name. A cell that is lost or split would move a number into place.
+   * @type {(row: Row) => Row | undefined}
    */
-  fits(row) {
-    const count = this.names.length;
-    const { separator, hasRowNames, extra, endsInNumber } = this.layout;
-    if (this.#isCommented(row)) return false;
-    if (row.length === count) return true;
-    if (separator === " " || hasRowNames) return false;
-    if (row.length < count) return row.length >= this.leastCells;
-    const couldBeSplit = separator === "," && !endsInNumber;
-    return !row.slice(count).some(isFilled) && (row.length === count + extra || !couldBeSplit);
-  }
-
-  /**
-   * A label such as #3 or #ff0000 is no comment, but a number with a # before it is.
-   * @param {Row} row
-   */
-  #isCommented(row) {
-    if (!this.layout.hasComments || !row[0].startsWith("#")) return false;
-    return isComment(row) || (this.keys[0] === 0 && isNumber(row[0].slice(1)));
+  aligned(row) {
+    const [n, { separator }] = [this.names.length, this];
+    if (row.length === n) return row;
+    if (row.length > n && !row.slice(n).some(isFilled))
+      return row.length === this.width || separator !== "," ? row.slice(0, n) : undefined;
+    if (separator === " " && !this.isDeclared) return;
+    if (row.length < this.least || this.numeric.some((j) => isWord(row[j] ?? ""))) return;
+    if (row.length < n) return [...row, ...Array(n - row.length).fill("")];
+    if (separator === " " && isWord(row[n - 1]))
+      return [...row.slice(0, n - 1), row.slice(n - 1).join(" ")];
   }
 
   /** @param {Row} row */
-  misfit(row) {
-    if (this.#isCommented(row))
-      return "starts with “#”, but could be data; delete the “#”, or add a space to make a note";
+  misfit({ length }) {
     let hint =
-      this.layout.separator === " "
+      this.separator === " "
         ? "write a missing value as NA, and quote text that has spaces"
         : "give every row all its cells, and quote any that holds the separator";
-    if (row.length === this.names.length + 1 && !this.layout.hasRowNames)
-      hint += "; if the first cell is a row name, give that column a name in the header";
-    else if (row.length === 1)
+    if (length === 1)
       hint = "if a table with another separator starts here, save it as a file of its own";
-    const cells = row.length === 1 ? "1 cell" : `${row.length} cells`;
-    const usual = this.layout.hasRowNames ? "the rows have" : "the header has";
-    return `has ${cells}, but ${usual} ${this.names.length}; ${hint}`;
+    else if (length === this.names.length + 1)
+      hint += "; if the first cell is a row name, give that column a name in the header";
+    const cells = length === 1 ? "1 cell" : `${length} cells`;
+    return `has ${cells}, but the header has ${this.names.length}; ${hint}`;
   }
 }
 
-/** @type {(cells: Row, hasRowNames: boolean) => string[]} */
-export const namesOf = (cells, hasRowNames) =>
-  (hasRowNames ? ["", ...cells] : cells).map(
-    (cell, j) => labelOf(cell).replaceAll("\n", " ") || `Column ${j + 1}`,
-  );
+/** @param {Row} cells */
+const namesOf = (cells) =>
+  cells.map((cell, j) => labelOf(cell).replaceAll("\n", " ") || `Column ${j + 1}`);
 
 /**
- * NumPy writes a header as a comment.
+ * NumPy writes a header as a comment, and others put a word and a colon before it.
  * @type {(row: Row, separator: string) => Row}
  */
 export const uncommented = (row, separator) =>
-  separator === " " && row[0] === "#"
-    ? row.slice(1)
-    : row.map((cell, j) => (j ? cell : cell.replace(/^# /, "")));
+  separator === " " && row[0] === "#" && row.length > 2
+    ? row.slice(row[1].endsWith(":") ? 2 : 1)
+    : [row[0].replace(/^# /, ""), ...row.slice(1)];

@@ -1,204 +1,155 @@
 // Sorts the lines of a text: each is blank, a row, or left out for a reason.
 import { leaveOut, ReadError, REASONS } from "./account.js";
-import { Header, uncommented } from "./header.js";
-import * as cell from "./spelling.js";
-import { SEPARATORS } from "./split.js";
+import { uncommented } from "./header.js";
+import { count, folded, isComment, isFilled, isMissing, isNonmemTitle } from "./spelling.js";
+import { isNumber, WORDS } from "./spelling.js";
 
 /** @import { Row } from "./spelling.js" */
 
-const FLAGS = ["mdv", "evid", "amt", "cens"];
-const ANNOUNCES_A_NOTE = /^\s*(\*+\s*[^*\s]|[^\d:]*\p{L} ?:(\s|$))/u; // "* estimated", "Source: lab"
+const ROW = "row";
+const [NOTE, UNIT] = [new RegExp(`^(${WORDS.note})`), new RegExp(`^(${WORDS.unit})$`)];
+const SECOND_HEADER =
+  "is a second header with another order, and no rows stand between them; put each above its own rows";
 
-/** Takes the lines above a table's first header at once, and then each line below it. */
-export class LineSorter {
-  /** @type {Row[]} with their cells in the order of the first header */
-  rows = [];
-  /** @type {number[]} */
-  lines = [];
-  /** The first row of each table, where several were joined. */
-  starts = [0];
-  /** @type {import("./account.js").LeftOut[]} */
-  leftOut = [];
+const textOf = (/** @type {Row} */ row) => row.join(" ").trim().replace(/\s+/g, " ");
+const piecesOf = (/** @type {Row} */ row) => textOf(row).split(/[\s,;|]+/);
 
-  #first;
-  #header;
-  #required;
-  #isNonmem;
-  /** @type {number[] | undefined} */
-  #order;
-  /** @type {Set<string>} */
+export class Sorter {
+  /** @type {Row[]} */ rows = [];
+  /** @type {number[]} */ lines = [];
+  /** @type {number[]} */ starts = [0];
+  /** @type {number[]} rows that start with "#" */ commented = [];
+  /** @type {import("./account.js").LeftOut[]} */ leftOut = [];
+
+  /** @type {number[]} of the columns below a header that has another */
+  #order = [];
   #titles = new Set();
   #hasRows = false;
   #isElsewhere = false;
-  #lastLeftOut = -1;
-  #lastNonmemTitle = -1;
+  #followsTitle = false;
+  #followsBlank = false;
+  #header;
+  #folded;
+  #isNonmem;
 
   /**
-   * @param {Header} header
-   * @param {Row[]} above
+   * @param {import("./header.js").Header} header
+   * @param {import("./header.js").Lines} above
+   * @param {{isNonmem: boolean, isSure: boolean}} known `isSure` if the user named the header
    */
-  constructor(header, above) {
-    this.#first = this.#header = header;
-    this.#required = header.cells.filter(cell.isFilled).map(cell.folded);
-    this.#isNonmem = header.names.includes("DV");
-    for (const [i, row] of above.entries()) {
-      if (!row.some(cell.isFilled)) continue;
-      const { words, numbers } = cell.wordsAndNumbers(row);
-      const isData = (header.fits(row) && header.couldBeData(row)) || (numbers > 1 && !words);
-      const isFull = row.length === header.names.length && row.every(Boolean);
-      if ((isData || (isFull && row.filter(cell.isNumber).length > 1)) && !cell.isComment(row))
-        throw new ReadError(
-          "could be data but stands above the header; move the header to the top or, if the line " +
-            "is a title, start it with “# ”",
-          i + 1,
-        );
-      if (this.#isHeaderOfOtherSeparator(row))
-        throw new ReadError("starts a table with another separator; give each alone", i + 1);
-      this.#refuseOtherOrder(i + 1, row);
-      this.#titles.add(pattern(row));
-      this.#leaveOut(REASONS.note, i + 1, row);
+  constructor(header, above, { isNonmem, isSure }) {
+    this.#header = header;
+    this.#folded = header.cells.map(folded);
+    this.#isNonmem = isNonmem;
+    const starts = above.filter(([, row]) => isNonmemTitle(row)).map(([line]) => line);
+    for (const [line, row] of above) {
+      const isElsewhere = starts[0] < line && line < starts[starts.length - 1];
+      if (!isElsewhere && !isSure) this.#checkTitle(line, row);
+      this.#titles.add(textOf(row));
+      leaveOut(this.leftOut, isElsewhere ? REASONS.otherTable : REASONS.note, line);
     }
   }
 
   /** @type {(line: number, row: Row) => void} */
   add(line, row) {
-    const reason = this.#reason(line, row);
-    if (reason !== undefined) return this.#leaveOut(reason, line, row);
-    if (!this.#header.fits(row)) throw new ReadError(this.#header.misfit(row), line);
-    while (row.length < this.#header.names.length) row.push("");
-    this.rows.push(this.#order?.map((j) => row[j] ?? "") ?? row);
-    this.lines.push(line);
-    this.#hasRows = true;
-  }
-
-  /**
-   * None for a row, and "" for a blank line.
-   * @type {(line: number, row: Row) => string | undefined}
-   */
-  #reason(line, row) {
-    const keys = this.#header.keyCells(row);
-    const isPlain = arePlain(keys) && this.#header.fits(row);
-    if (this.#hasRows && !this.#isElsewhere && isPlain && !this.#header.names.includes(keys[0]))
-      return undefined; // as most lines are
-    if (!row.some(cell.isFilled)) return "";
-    if (cell.isNonmemTitle(row)) return REASONS.note;
-    const names = uncommented(row, this.#header.layout.separator);
-    if (!isPlain && this.#differsInFlags(names))
-      throw new ReadError("starts a table that marks its dose rows otherwise; give it alone", line);
-    if (this.#holdsNames(names) && (!isPlain || names.some(cell.isName))) return REASONS.header;
-    const isAnnounced = line === this.#lastNonmemTitle + 1 && !row.some(cell.isValue);
-    if (this.#isElsewhere || isAnnounced) return REASONS.otherTable;
-    if (!this.#hasRows && areUnits(row, keys)) return REASONS.units;
-    return !isPlain && this.#isNote(line, row, keys) ? REASONS.note : undefined;
-  }
-
-  /** @type {(reason: string, line: number, row: Row) => void} */
-  #leaveOut(reason, line, row) {
-    this.#lastLeftOut = line;
-    if (reason) leaveOut(this.leftOut, reason, line);
-    if (cell.isNonmemTitle(row)) [this.#lastNonmemTitle, this.#isNonmem] = [line, true];
-    else if (reason === REASONS.otherTable) this.#isElsewhere = true;
-    else if (reason === REASONS.header) {
-      if (!this.#hasRows) this.#refuseOtherOrder(line, row);
-      this.#startTable(row);
+    const isBlank = !row.some(isFilled);
+    const kind = isBlank ? REASONS.empty : this.#kind(line, row);
+    this.#followsBlank = isBlank;
+    if (kind === REASONS.header && !this.#isNonmem) this.starts.push(this.rows.length);
+    if (kind !== ROW) return isBlank && row.length < 2 ? undefined : leaveOut(this.leftOut, kind, line);
+    const [n, header] = [this.#order.length, this.#header];
+    const shift = header.names.length - n; // for row names
+    const ordered = n ? row.map((cell, j) => row[shift + this.#order[j - shift]] ?? cell) : row;
+    const aligned = header.aligned(ordered);
+    if (!aligned || row.length < n) {
+      const answers = header.separator === " " && !header.isDeclared ? [{ separator: " " }] : [];
+      throw new ReadError(header.misfit(row), line, "width", answers);
     }
+    this.#hasRows = true;
+    this.rows.push(aligned);
+    this.lines.push(line);
+  }
+
+  /** @type {(line: number, row: Row) => string} */
+  #kind(line, row) {
+    const [header, followsTitle] = [this.#header, this.#followsTitle];
+    if ((this.#followsTitle = isNonmemTitle(row))) return REASONS.note;
+    const mayRepeat = !isNumber(row[0]) || this.#folded.includes(row[0].trim());
+    const order = mayRepeat && this.#orderOf(uncommented(row, header.separator));
+    if (order) {
+      if (String(order) !== String(this.#order) && !this.#hasRows)
+        throw new ReadError(SECOND_HEADER, line, "header");
+      [this.#order, this.#isElsewhere] = [order, false];
+      this.#hasRows &&= this.#isNonmem;
+      return REASONS.header;
+    }
+    const hasNumber = row.some(isNumber);
+    if ((this.#isElsewhere ||= followsTitle && !hasNumber)) return REASONS.otherTable;
+    const aligned = header.aligned(row);
+    if (header.hasComments && row[0].startsWith("#") && !isMissing(row[0])) {
+      if (isComment(row) || !(aligned && hasNumber)) return REASONS.note;
+      this.commented.push(this.rows.length);
+    }
+    if (aligned && hasNumber && header.separator !== " ") return ROW; // as most lines are
+    const [text, filled] = [textOf(row), row.filter(isFilled)];
+    const numeric = header.numeric.flatMap((j) => aligned?.[j]?.trim() ?? []);
+    if (NOTE.test(text) && (numeric.length || !aligned)) {
+      const isProse = header.separator === " " && count(numeric, isNumber) < 2;
+      if (isProse || !(hasNumber || (aligned && filled.length > 1))) return REASONS.note;
+    }
+    if (this.#titles.has(text) && !(aligned && hasNumber)) return REASONS.note;
+    if (hasNumber) return ROW;
+    if (!this.#hasRows && areUnits(numeric.filter(isFilled), row)) return REASONS.units;
+    // With two numbers or two names, it may belong to a table of another layout.
+    const words = [...new Set([...piecesOf(row), ...filled].map(folded))];
+    if (count(piecesOf(row), isNumber) > 1 || count(words, (x) => this.#folded.includes(x)) > 1)
+      return ROW;
+    const isApart = !aligned || (this.#followsBlank && filled.length === 1 && numeric.length);
+    return isApart && /^[`=_-]| /.test(text) ? REASONS.note : ROW;
   }
 
   /**
-   * Sorting joined tables brings their headers together.
+   * Nothing unless the cells are the header's, and empty if they have its order.
+   * @param {Row} cells
+   */
+  #orderOf(cells) {
+    const ours = this.#folded;
+    if (cells.length !== ours.length || !ours.includes(folded(cells[0]))) return;
+    const theirs = cells.map(folded);
+    if (cells.every(isNumber) || String(theirs.toSorted()) !== String(ours.toSorted())) return;
+    return theirs.every((x, j) => x === ours[j]) ? [] : ours.map((x) => theirs.indexOf(x));
+  }
+
+  /**
+   * Sorting a file moves its header, and brings the headers of joined files together.
    * @type {(line: number, row: Row) => void}
    */
-  #refuseOtherOrder(line, row) {
-    const [ours, theirs] = [this.#header.cells, row].map((cells) => cells.map(cell.folded));
-    if (ours.join() !== theirs.join() && ours.sort().join() === theirs.sort().join())
+  #checkTitle(line, row) {
+    if (this.#orderOf(row)?.length) throw new ReadError(SECOND_HEADER, line, "header");
+    const [header, pieces] = [this.#header, piecesOf(row)];
+    if (row.length === 1 && this.#orderOf(row[0].split(/[\t,;|]/)))
+      throw new ReadError("starts a table with another separator; give each alone", line, "width");
+    const isLong = row.length > header.names.length && header.separator !== " ";
+    const cells = header.numeric.flatMap((j) => (isLong ? row : header.aligned(row))?.[j] ?? []);
+    const n = count(cells, isNumber);
+    const isData = n > 1 || (n && cells.every(isFilled) && header.separator !== " ");
+    if ((isData || (pieces.length > 1 && pieces.every(isNumber))) && !isComment(row))
       throw new ReadError(
-        "is a second header with another order, and no rows stand between them; put each above " +
-          "its own rows",
+        "could be data but stands above the header; move the header to the top, or name its line",
         line,
+        "header",
+        [{ header: header.line }],
       );
   }
-
-  /** @param {Row} row */
-  #startTable(row) {
-    const { layout, cells } = this.#header;
-    // NONMEM repeats the header within a table.
-    if (this.#isNonmem && !this.#isElsewhere && row.join("\n") === cells.join("\n")) return;
-    this.#header = new Header(uncommented(row, layout.separator), layout);
-    const unused = this.#header.names.map(cell.folded);
-    this.#order = this.#first.names.map((name) => {
-      const exact = this.#header.names.findIndex((other, j) => other === name && unused[j]);
-      const place = exact < 0 ? unused.indexOf(cell.folded(name)) : exact;
-      if (place >= 0) unused[place] = "";
-      return place;
-    });
-    this.starts.push(this.rows.length);
-    this.#hasRows = this.#isElsewhere = false;
-  }
-
-  /**
-   * Whether this is the header but for the columns that tell which rows are observations.
-   * @param {Row} row
-   */
-  #differsInFlags(row) {
-    const present = row.map(cell.folded);
-    const changed = FLAGS.filter((x) => present.includes(x) !== this.#required.includes(x));
-    const others = this.#required.filter((name) => !FLAGS.includes(name));
-    return changed.length > 0 && others.length > 1 && others.every((x) => present.includes(x));
-  }
-
-  /** @param {Row} row */
-  #holdsNames(row) {
-    const present = new Set(row.map(cell.folded));
-    return this.#required.length > 0 && this.#required.every((name) => present.has(name));
-  }
-
-  /** @param {Row} row */
-  #isHeaderOfOtherSeparator(row) {
-    const text = row.join(" ");
-    return SEPARATORS.slice(0, -1).some((each) => this.#holdsNames(text.split(each)));
-  }
-
-  /** @type {(line: number, row: Row, keys: Row) => boolean} */
-  #isNote(line, row, keys) {
-    const [text, fits] = [row.join(" ").trim(), this.#header.fits(row)];
-    if (fits && this.#header.couldBeData(row)) return false;
-    if (cell.isComment(row) || this.#titles.has(pattern(row))) return true;
-    const { words, numbers } = cell.wordsAndNumbers(row);
-    if ((numbers > 1 && 2 * numbers > words) || this.#isHeaderOfOtherSeparator(row)) return false;
-    const isAlone = row.filter(cell.isFilled).length === 1;
-    if (ANNOUNCES_A_NOTE.test(text) && (!fits || isAlone || this.#header.layout.separator === " "))
-      return keys.length > 0 || !fits;
-    if (keys.some(cell.isValue)) return false;
-    if (!fits) return !/[\p{L}\d]/u.test(text) || (isAlone ? text.includes(" ") : words > 2);
-    const isSetApart = this.#hasRows && line === this.#lastLeftOut + 1;
-    return keys.length > 0 && isAlone && isSetApart && words > 1;
-  }
-}
-
-/**
- * Whether some start and end as a number does, and the others are missing.
- * @param {Row} keys
- */
-function arePlain(keys) {
-  const others = keys.filter((key) => !/^([\d+\-.,].*)?\d$/.test(key));
-  return others.length < keys.length && others.every(cell.isMissing);
 }
 
 /**
  * A sample has a label, so any words will do where the first cell is empty.
- * @type {(row: Row, keys: Row) => boolean}
+ * @type {(cells: Row, row: Row) => boolean}
  */
-function areUnits(row, keys) {
-  if (row.some(cell.isNumber) || keys.some(cell.isValue) || !keys.length) return false;
-  if (!cell.isFilled(row[0]) && keys.every((key) => /^\p{L}/u.test(key))) return true;
-  return cell.areUnits(/[\p{L}\d]/u.test(keys.join()) ? keys : row);
-}
-
-/**
- * The same for the titles of joined files: their first word, and which cells are filled.
- * @param {Row} row
- */
-function pattern(row) {
-  const firstWord = row.join(" ").trim().split(/\s/)[0].replace(/\d+/g, "0");
-  return [firstWord, ...[...row.keys()].filter((j) => cell.isFilled(row[j]))].join(" ");
+function areUnits(cells, row) {
+  if (!cells.length || cells.some(isMissing)) return false;
+  if (!isFilled(row[0]) && cells.every((cell) => /^\p{L}/u.test(cell))) return true;
+  const isRule = !/[\p{L}\p{N}]/u.test(cells.join("")) && !cells.includes("%");
+  return (isRule ? row.filter(Boolean) : cells).every((cell) => UNIT.test(cell.trim()));
 }

@@ -1,9 +1,8 @@
 // The rows of a pharmacometric table that hold no measured value. docs/files.md has the sources.
 import { REASONS } from "./account.js";
+import { WORDS } from "./spelling.js";
 
 const HELD_OUT = 100; // the MDV of an observation that estimation ignores
-const ONLY_IN_PHARMACOMETRICS = ["DV", "MDV", "EVID", "IPRED", "WRES", "CWRES", "POPPRED"];
-const CENSORING = ["CENS", "CENSORED", "BLQ", "BQL", "BLOQ"];
 
 /**
  * The tests that apply to a table, in order, each with its reason.
@@ -16,7 +15,7 @@ export function observationTests(names, scored, read) {
   const keys = names.map((name) => name.toUpperCase());
   // Other trades have an amount or a rate too.
   const isPharmacometric =
-    ONLY_IN_PHARMACOMETRICS.some((key) => keys.includes(key)) ||
+    WORDS.pharmacometric.some((key) => keys.includes(key)) ||
     ["ID", "TIME", "AMT"].every((name) => names.includes(name));
   /** @param {string} key */
   const has = (key) =>
@@ -30,7 +29,7 @@ export function observationTests(names, scored, read) {
   /** @type {(test: string, columns: Float64Array[], holds: (...x: number[]) => boolean) => void} */
   const add = (test, columns, holds) =>
     void tests.push([
-      `${CENSORING.includes(test.split(" ")[0].toUpperCase()) ? REASONS.censored : REASONS.noObservation} (${test})`,
+      `${WORDS.censoring.includes(test.split(" ")[0].toUpperCase()) ? REASONS.censored : REASONS.noObservation} (${test})`,
       (row) => holds(...columns.map((column) => column[row])),
     ]);
 
@@ -56,9 +55,17 @@ export function observationTests(names, scored, read) {
       (res, wres, y, p) => !res && !wres && (isMarked ? y === 0 && p !== 0 : y === 0 || y !== p),
     );
   }
-  const key = CENSORING.find(has);
+  const key = WORDS.censoring.find(has);
   const censored = key ? keys.indexOf(key) : names.indexOf("CENS");
   if (censored >= 0 && !scored.includes(censored))
     add(`${names[censored]} not 0`, [item("CENS", censored)], (flag) => flag !== 0);
   return tests;
 }
+
+/**
+ * Whether the flags prove what they say. Other trades have events and amounts too.
+ * @type {(table: import("./table.js").Table, scored: number[]) => boolean}
+ */
+export const areFlagsProof = ({ isNonmem, names }, scored) =>
+  isNonmem ||
+  scored.some((j) => names[j] === "PRED" || RegExp(`^(${WORDS.pharmacometricScored})$`, "i").test(names[j]));

@@ -1,69 +1,86 @@
 // The table in a text, by the rules of docs/files.md.
-import { ReadError } from "./account.js";
-import { LineSorter } from "./lines.js";
-import { findStart, firstHeader } from "./search.js";
-import { isNumber } from "./spelling.js";
-import { lineCount, split } from "./split.js";
+import { leaveOut, ReadError, REASONS } from "./account.js";
+import { findHeader, FIRST_CELLS, Header } from "./header.js";
+import { Sorter } from "./lines.js";
+import { isFilled, isNonmemTitle, markOf } from "./spelling.js";
+import { records, SEPARATORS } from "./split.js";
 
 /**
  * @typedef {object} Table
  * @property {string[]} names "Column 1" and so on, where the text gives none
  * @property {boolean} hasHeader
+ * @property {number} headerLine from 1; 0 if there is none
  * @property {string} separator
+ * @property {boolean} isNonmem as its title says
  * @property {number[]} numeric the columns that hold mostly numbers in the first rows
+ * @property {number} labelled how many of the first columns may hold the label of a summary
+ * @property {boolean} mayHaveRowNames if rows count in their first cell, and end in an extra one
  * @property {string[][]} rows as typed
  * @property {number[]} lines of each row, from 1
  * @property {number[]} starts the first row of each table, where several were joined
+ * @property {number[]} commented the rows that start with "#"
  * @property {string} usualMark for numbers such as 1.234 if no other tells; "" if that is in doubt
  * @property {import("./account.js").LeftOut[]} leftOut the lines that are neither rows nor blank
  */
 
 const SEARCHED_LINES = 1000;
-const SEARCHED_CHARACTERS = 4_000_000;
+const SEARCHED_CHARACTERS = 200_000; // and at least `LEAST_LINES`
+const LEAST_LINES = 12;
+
+/** @param {number} line */
+const strayQuote = (line) =>
+  new ReadError("has a stray or unclosed quote; close it, or remove it", line, "quote");
 
 /**
  * @param {string} raw
- * @param {{header?: boolean}} [options] without a header, no line is taken for one
+ * @param {{header?: boolean | number, separator?: string}} [options] the header's line, or false
  * @returns {Table}
  * @throws {ReadError}
  */
-export function readTable(raw, { header: hasHeader = true } = {}) {
+export function readTable(raw, { header: wish = true, separator: given } = {}) {
   // Each of several joined files may have a byte order mark.
-  const text = raw.replace(/\r\n?/g, "\n").replaceAll("\ufeff", "");
-  if (!text.trim()) throw new ReadError("The file is empty");
-  const head = text.slice(0, SEARCHED_CHARACTERS).split("\n", SEARCHED_LINES);
-  const start = findStart(head, hasHeader);
-  const { separator } = start;
-  const skipped = start.line + (start.hasHeader ? lineCount(start.rows[start.line]) : 0);
-  const firstRow = head[skipped]?.trim() ?? "";
-  const isQuoted =
-    firstRow.startsWith('"') && firstRow.split('"').length <= 2 * firstRow.split(separator).length;
-  const { header, usualMark } = firstHeader(start, isQuoted);
+  const text = `${raw.replace(/\r\n?/g, "\n").replaceAll("\ufeff", "").replace(/\n$/, "")}\n`;
+  const above = typeof wish === "number" ? wish : 0;
+  let size = 0;
+  const first = text
+    .split("\n", above + SEARCHED_LINES)
+    .filter((line, i) => (i < above || (size += line.length + 1), i < above + LEAST_LINES || size <= SEARCHED_CHARACTERS));
+  const tried = given ? [given] : [...SEPARATORS.filter((x) => first.some((y) => y.includes(x))), "\t"];
+  const splits = new Map(tried.map((each) => [each, [...records(text, each, first.length)]]));
+  /** @type {Map<string, import("./header.js").Lines>} */
+  const head = new Map();
+  for (const [each, all] of splits)
+    head.set(each, all.filter((x) => x.cells.some(isFilled)).map((x) => [x.line, x.cells]));
+  if (![...head.values()].some((lines) => lines.length)) throw new ReadError("The file is empty");
 
-  const above = head.slice(0, start.line).map((line) => split(line, separator).data[0] ?? []);
-  const sorter = new LineSorter(header, above);
-  const offset = head.slice(0, skipped).reduce((sum, line) => sum + line.length + 1, 0);
-  const { data, errors } = split(text.slice(offset), separator);
-  let line = skipped + 1;
-  for (const [i, row] of data.entries()) {
-    const count = lineCount(row);
-    if (i === errors[0]?.row || (count > 1 && enclosesRows(row, header)))
-      throw new ReadError("has a stray or unclosed quote", line);
-    sorter.add(line, row);
-    line += count;
+  const start = findHeader(head, wish);
+  const { separator, line } = start;
+  const [lines, all] = [head.get(separator) ?? [], splits.get(separator) ?? []];
+  if (line && !lines.some(([i]) => i === line)) throw new ReadError("holds no header", line, "header");
+  if (all.some((x) => x.line === line && x.isStray)) throw strayQuote(line);
+  const row = first[(all.find((x) => x.line > line)?.line ?? 0) - 1]?.trim() ?? "";
+  const isQuoted = row.startsWith('"') && row.split('"').length <= 2 * row.split(separator).length;
+  const header = new Header(lines, start, isQuoted, !!given);
+  const isNonmem = lines.some(([, cells]) => isNonmemTitle(cells));
+  const titles = lines.filter(([i]) => i < line);
+  const sorter = new Sorter(header, titles, { isNonmem, isSure: wish !== true });
+  for (const { line: i, cells, isStray } of records(text, separator)) {
+    if (i > line && isStray) throw strayQuote(i);
+    if (i > line) sorter.add(i, cells);
+    else if (cells.length > 1 && !cells.some(isFilled)) leaveOut(sorter.leftOut, REASONS.empty, i);
   }
-  const { rows, lines, starts, leftOut } = sorter;
-  const found = { names: header.names, hasHeader: start.hasHeader, numeric: header.keys };
-  return { ...found, separator, rows, lines, starts, usualMark, leftOut };
-}
 
-/**
- * A quoted cell may hold line breaks, but ditto marks would swallow rows.
- * @type {(row: string[], header: import("./header.js").Header) => boolean}
- */
-function enclosesRows(row, header) {
-  const { separator } = header.layout;
-  const lines = row.map((cell) => (cell.includes("\n") ? `"${cell}"` : cell)).join(separator);
-  const rows = lines.split("\n").map((line) => line.split(separator));
-  return rows.filter((x) => x.length > 1 && header.keyCells(x).some(isNumber)).length > 1;
+  const usual = separator === ";" ? "," : ".";
+  const told = new Set(header.sample.flatMap((x) => (header.aligned(x) ? x.map(markOf) : [])));
+  // Beyond a column without a name, cells are beside the table.
+  const gap = header.cells.findIndex((x, j) => j && !isFilled(x) && isFilled(header.cells[j - 1]));
+  const { names, numeric, mayHaveRowNames } = header;
+  return {
+    ...sorter,
+    ...{ names, numeric, mayHaveRowNames, separator, isNonmem },
+    hasHeader: line > 0,
+    headerLine: line,
+    labelled: Math.min(gap < 0 ? names.length : gap + 1, FIRST_CELLS),
+    usualMark: told.has(usual) || !told.has(usual === "." ? "," : ".") ? usual : "",
+  };
 }

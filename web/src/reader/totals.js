@@ -1,174 +1,179 @@
-// Finds the totals that people add to a table.
-//
-// A total has two signs: its label, and that its numbers are the sums or the means of the rows'. A
-// row with both is left out. A closing row with only one is in doubt, unless labelled like a sample.
-import { isFilled, isNumber, isTotal, isWord, mayBeTotal } from "./spelling.js";
-
-const SEARCHED_ROWS = 1000; // the last of each table
-// How near a total must be, as a share of the column's range. A label allows for more rounding.
-const [NEAR, SAME] = [0.02, 0.001];
-const CLOSING_ROWS = 10;
-const SURE_OF_A_SUM = 5; // rows, from which on no sample is their sum by chance
-const LABEL_CELLS = 20; // the first of a row
+// Finds the summaries that people add to a table, by the rule of docs/files.md.
+// A label claims a statistic, and the numbers prove it.
+import { isFilled, numberParts, WORDS } from "./spelling.js";
 
 /**
- * Among the rows of one table, from `start` to before `stop`.
- * @param {import("./table.js").Table} table
- * @param {Float64Array[]} columns the scored ones
- * @param {number} start
- * @param {number} stop
+ * @typedef {{totals: number[], counts: number[]}} Sums of each column's numbers
+ * @typedef {{row: number, values: number[], units: number[], bases: Sums[], above: number}} Marked
+ *   `units` are those of its last digits, and `above` counts the ordinary rows
+ * @typedef {{claim: string, column: number, rows: Marked[], misses: Set<string>,
+ *   hasFallen: boolean}} Label
  */
-export function findTotals(table, columns, start, stop) {
-  const first = Math.max(start, stop - SEARCHED_ROWS);
-  // People put a summary beside a table too, beyond a column without a name.
-  const named = table.names.map((name) => !/^Column \d+$/.test(name));
-  const gap = named.findIndex((isNamed, j) => !isNamed && named[j - 1]);
-  const end = new End(
-    table.rows.slice(first, stop).map((row) => row.slice(0, LABEL_CELLS)),
-    table.lines.slice(first, stop),
-    columns.map((column) => column.subarray(first, stop)),
-    columns.map((column) => sumAndCount(column.subarray(start, first))),
-    gap < 0 ? named.length : gap + 1,
-  );
-  if (end.plain.length) {
-    end.judgeLabelled();
-    end.judgeLast();
-  }
-  const inTable = (/** @type {Set<number>} */ rows) => [...rows].map((i) => first + i);
-  return { totals: inTable(end.found), doubts: inTable(end.doubts) };
+
+const SUM_OR_MEAN = `(${WORDS.claims.sum}|${WORDS.claims.mean}|overall)`;
+const CLAIMS = Object.entries(WORDS.claims)
+  .map(([claim, words]) => [claim, `${WORDS.beforeClaim}(${words})${WORDS.afterClaim}`])
+  .concat([["either", `${SUM_OR_MEAN}:? .+|.+ ${SUM_OR_MEAN}:?`]])
+  .map(([claim, words]) => ({ claim, words: new RegExp(`^(${words})$`, "i") }));
+const LEADING = ["sum", "mean", "overall", "either"]; // the others count only below one, or last
+const CLOSING_ROWS = 20;
+const SHARE_OF_SD = 0.02;
+const [FAILS, AGREES, PROVES] = [0, 1, 2]; // zeros, or the copy of one row, only agree
+
+/** @param {string} cell */
+const claimOf = (cell) =>
+  /[^ -9]/.test(cell) ? CLAIMS.find(({ words }) => words.test(cell.trim()))?.claim : undefined;
+
+/** @type {(sums: Sums, values: number[], sign?: number) => Sums} */
+const plus = ({ totals, counts }, values, sign = 1) => ({
+  totals: totals.map((x, j) => x + sign * (values[j] || 0)),
+  counts: counts.map((n, j) => (Number.isNaN(values[j]) ? n : n + sign)),
+});
+
+/** @type {(row: Marked, targets: number[], sds: number[], counts?: number[]) => number} */
+function equals({ values, units }, targets, sds, counts) {
+  const columns = [...values.keys()].filter((j) => !Number.isNaN(values[j]));
+  const isNear = (/** @type {number} */ j) =>
+    Math.abs(values[j] - targets[j]) <=
+    Math.min(units[j], SHARE_OF_SD * sds[j]) * Math.sqrt(counts?.[j] ?? 1) + 1e-9 * Math.abs(values[j]);
+  if (columns.length < Math.min(2, values.length) || !columns.every(isNear)) return FAILS;
+  return columns.some((j) => values[j]) ? PROVES : AGREES;
 }
 
-/** @param {Float64Array} values */
-function sumAndCount(values) {
-  const present = values.filter((x) => !Number.isNaN(x));
-  return [present.reduce((a, b) => a + b, 0), present.length];
+/** @type {(row: Marked, claim: string, sums: Sums, sds: number[]) => number} */
+function holds(row, claim, { totals, counts }, sds) {
+  const means = totals.map((total, j) => total / counts[j]);
+  const isSum = claim === "mean" ? FAILS : equals(row, totals, sds, counts);
+  const grade = Math.max(isSum, claim === "sum" ? FAILS : equals(row, means, sds));
+  return Math.min(grade, Math.max(...counts));
 }
 
-/** The last rows of a table. Those that are `plain` have no label of a total. */
-class End {
-  /** @type {Set<number>} */
-  found = new Set();
-  /** @type {Set<number>} */
-  doubts = new Set();
-
-  /**
-   * @param {string[][]} rows
-   * @param {number[]} lines
-   * @param {Float64Array[]} values
-   * @param {number[][]} passed for each column, the sum and count of the rows before these
-   * @param {number} width of the cells that may hold a label
-   */
-  constructor(rows, lines, values, passed, width) {
-    this.rows = rows;
-    this.lines = lines;
-    this.values = values;
-    this.passed = passed;
-    this.labels = rows.map((row) => row.slice(0, width).find(mayBeTotal) ?? "");
-    this.plain = [...rows.keys()].filter((i) => !this.labels[i]);
-    this.plainValues = values.map((column) => column.map((x, i) => (this.labels[i] ? NaN : x)));
-    this.ranges = this.plainValues
-      .map((column) => column.filter((x) => !Number.isNaN(x)))
-      .map((column) => Math.max(...column) - Math.min(...column));
+/**
+ * @param {string[][]} rows of one table
+ * @param {Float64Array[]} columns the numbers of its scored columns
+ * @param {number[]} scored their places
+ * @param {number[]} labelling the places where a label may be a claim
+ * @returns {{totals: number[], asked: number[], below: number}} rows from `below` on are in doubt
+ */
+export function findTotals(rows, columns, scored, labelling) {
+  const labelled = labelsOf(rows, scored, labelling);
+  const valuesOf = (/** @type {number} */ i) => columns.map((column) => column[i]);
+  /** @type {(row: number, bases: Sums[], above: number) => Marked} */
+  const marked = (row, bases, above) => {
+    const parts = scored.map((j) => numberParts(rows[row][j]));
+    const units = parts.map((x) => +`1e${+(x?.exponent ?? 0) - (x?.fraction?.length ?? 0)}`);
+    return { row, values: valuesOf(row), units, bases, above };
+  };
+  const none = { totals: columns.map(() => 0), counts: columns.map(() => 0) };
+  const closing = Math.max(labelled.findLastIndex((x) => !x) + 1, rows.length - CLOSING_ROWS);
+  /** @type {number[]} */
+  const plain = [];
+  /** @type {Map<number, Sums>} other labels may be samples, so each column has a run of all rows */
+  const since = new Map();
+  let [ordinary, run, every, follows, wasMarked] = [none, none, none, false, false];
+  for (const [i, label] of labelled.entries()) {
+    const [values, leads] = [valuesOf(i), LEADING.includes(label?.claim ?? "")];
+    if (!label || leads) follows = leads;
+    const isMarked = follows || i >= closing;
+    let hasHeld = false;
+    if (label && !isMarked) label.hasFallen = true;
+    if (label && !label.hasFallen) {
+      const row = marked(i, [ordinary, run, since.get(label.column) ?? every], plain.length);
+      const loose = values.map(() => Infinity);
+      label.rows.push(row);
+      hasHeld = !leads || row.bases.some((base) => holds(row, label.claim, base, loose));
+      if (!hasHeld && label.claim !== "sum") label.hasFallen = label.misses.add(`${values}`).size > 2;
+    }
+    every = plus(every, values);
+    for (const [j, sums] of since) since.set(j, plus(sums, values));
+    if (label && hasHeld) since.set(label.column, none);
+    if (!isMarked) [ordinary, run] = [plus(ordinary, values), plus(wasMarked ? none : run, values)];
+    if (!isMarked) plain.push(i);
+    wasMarked = isMarked;
   }
 
-  judgeLabelled() {
-    const { labels, found, doubts } = this;
-    /** @type {Map<string, number[]>} */
-    const uses = new Map();
-    /** @type {number[]} of the rows that each might sum up */
-    const starts = [];
-    for (const [i, label] of labels.entries()) {
-      starts[i] = !label && labels[i - 1] ? i : (starts[i - 1] ?? 0);
-      if (label) uses.set(label, [...(uses.get(label) ?? []), i]);
-    }
-    for (const [label, each] of uses) {
-      const [first, near] = [each[0], isTotal(label) ? NEAR : SAME];
-      const ofTable = Math.min(this.#gap(first, 0, first), this.#gap(first, 0, labels.length));
-      const ofGroups = each.map((i) => this.#gap(i, starts[i], i));
-      if (each.length === 1 && ofTable < near) found.add(first);
-      else if (ofGroups.every((gap) => gap < near) && !this.passed.flat().some(Boolean))
-        for (const i of each) found.add(i);
-      // Others may be stale, or beyond these rows.
-      else if (2 * ofGroups.filter((gap) => gap < NEAR).length > each.length) doubts.add(first);
-    }
-    const last = Math.max(...this.plain);
-    for (const [i, label] of labels.entries()) {
-      if (found.has(i) || !isTotal(label)) continue;
-      if (found.has(i - 1)) {
-        found.add(i); // as the SD below a mean
-        doubts.delete(i);
-      } else if (uses.get(label)?.length === 1 && (i > last || found.size)) doubts.add(i);
-    }
-  }
-
-  /** Those with a label that is not known, or with none. */
-  judgeLast() {
-    const { rows, plain, doubts } = this;
-    const [last, total] = [Math.max(...plain), Math.max(...this.found)];
-    if (plain[0] < total && total < last && last <= total + CLOSING_ROWS) doubts.add(last);
-    const closing = plain.slice(-CLOSING_ROWS).reverse();
-    for (const i of closing) {
-      if (!this.#standsOut(i)) break;
-      if ((i === last || i > 2) && this.#gap(i, 0, i, 2) < SAME) doubts.add(i);
-    }
-    for (const i of closing) if (this.#isSetApart(i) && this.#startsSummary(i)) doubts.add(i);
-    const blanks = [...rows[last].keys()].filter((j) => !isFilled(rows[last][j]));
-    let start = last;
-    while (start && blanks.some((j) => isFilled(rows[start - 1][j] ?? ""))) start--;
-    if (start && this.#gap(last, start, last, 2) < SAME) doubts.add(last);
-  }
-
-  /**
-   * How far row i is from the sums or the means of some plain rows, as a share of the range.
-   * Most of the columns in which it has a number must agree, and two if there are two.
-   * @type {(i: number, start: number, stop: number, least?: number) => number}
-   */
-  #gap(i, start, stop, least = 1) {
-    const gaps = this.plainValues.map((column, j) => {
-      const own = sumAndCount(column.subarray(start, stop));
-      const [sum, count] = own.map((x, k) => x + (start ? 0 : this.passed[j][k]));
-      const each = [sum, sum / count].map((x) => Math.abs(this.values[j][i] - x) / this.ranges[j]);
-      const scale = count === 1 ? NEAR / SAME : 1; // rounding cannot change a copy of one row
-      return each.map((gap) => (count >= least && gap >= 0 ? gap * scale : Infinity));
-    });
-    const sorted = [0, 1].map((k) => Float64Array.from(gaps, (each) => each[k]).sort());
-    const filled = this.values.filter((x, j) => this.ranges[j] > 0 && !Number.isNaN(x[i]));
-    const enough = Math.max(2, Math.floor(filled.length / 2) + 1);
-    return Math.min(...sorted.map((each) => each[Math.min(enough, each.length) - 1]));
-  }
-
-  /**
-   * By its label, by a blank line before it or, where it has no label, by its size.
-   * @param {number} i
-   */
-  #standsOut(i) {
-    const { rows, values } = this;
-    const above = rows.slice(0, i);
-    if (rows[i].some((cell, j) => above.every((row) => pattern(cell) !== pattern(row[j]))))
-      return true;
-    if (this.#isSetApart(i)) return true;
-    const isLargest = values.every(
-      (x) => !x.slice(0, i).some((y) => Math.abs(y) >= Math.abs(x[i])),
+  const { sds, targets } = statistics(columns, plain);
+  /** @param {Label} label */
+  function grade({ claim, rows: own, hasFallen }) {
+    const others = own.reduce((sums, row) => plus(sums, row.values, -1), every);
+    const room = claim === "n" ? sds.map(() => 0) : sds;
+    const grades = new Set(
+      own.map((row) =>
+        LEADING.includes(claim)
+          ? Math.max(...[...row.bases, ordinary, others].map((x) => holds(row, claim, x, sds)))
+          : row.above === plain.length && plain.length > 1
+            ? Math.max(FAILS, ...(targets[claim] ?? []).map((x) => equals(row, x, room)))
+            : FAILS,
+      ),
     );
-    return isLargest && i >= SURE_OF_A_SUM && rows[i].every(isNumber);
+    return hasFallen || grades.has(FAILS) ? FAILS : Math.max(...grades);
+  }
+  const labels = [...new Set(labelled)].flatMap((label) => (label?.rows.length ? [label] : []));
+  const grades = labels.map(grade);
+  const least = grades.includes(PROVES) ? AGREES : PROVES;
+  const proven = new Set(labels.filter((_, k) => grades[k] >= least));
+  const found = [...proven].flatMap((label) => label.rows);
+  const places = new Set(found.map(({ above }) => above));
+  const asked = [];
+  for (const { claim, rows: own, hasFallen } of labels.filter((label) => !proven.has(label))) {
+    const isOuter = own.length === 1 && plain.length > 0 && own[0].above % plain.length === 0;
+    if (!LEADING.includes(claim) && !hasFallen)
+      for (const row of own.filter(({ above }) => places.has(above)))
+        (row.above === plain.length ? found : asked).push(row);
+    else if (claim === "sum" || (["mean", "overall"].includes(claim) && isOuter))
+      for (const row of own) asked.push(row);
   }
 
-  /** @param {number} i */
-  #isSetApart(i) {
-    return i > 1 && this.lines[i] - this.lines[i - 1] > this.lines[i - 1] - this.lines[i - 2];
+  // A last row without a claim may be the sum of the others. A claim that is grouped by is a name.
+  const last = rows.length - 1;
+  if (!labelled[last] && !rows[last].some(claimOf)) {
+    const before = statistics(columns, plain.slice(0, -1));
+    const row = marked(last, [], 0);
+    if (before.haveOneSign && holds(row, "sum", plus(ordinary, row.values, -1), before.sds)) asked.push(row);
   }
-
-  /**
-   * The rows above are numbered in one way, and from here on there are words instead.
-   * @param {number} i
-   */
-  #startsSummary(i) {
-    const [usual, ...others] = new Set(this.rows.slice(0, i).map((row) => pattern(row[0])));
-    const isOther = (/** @type {string[]} */ [label]) => isWord(label) && pattern(label) !== usual;
-    return !others.length && usual.includes("0") && this.rows.slice(i).every(isOther);
-  }
+  const end = [...places].reduce((a, b) => Math.max(a, b), 0);
+  const closer = [...proven].find(
+    ({ claim, rows: [row, another] }) =>
+      !another && row.above === end && end < plain.length && holds(row, claim, row.bases[0], sds) === PROVES,
+  )?.rows[0];
+  if (closer) asked.push(closer);
+  const below = closer?.row ?? Infinity;
+  return { totals: found.map(({ row }) => row), asked: asked.map(({ row }) => row), below };
 }
 
-/** S12 is like S1, and D like A. */
-const pattern = (cell = "") =>
-  isNumber(cell) ? "0" : cell.trim().replace(/\d+|(?<!\p{L})[A-Za-z](?!\p{L})/gu, "0");
+/**
+ * The first claim of each row. Its label is empty if all is, left of the numbers.
+ * @type {(rows: string[][], scored: number[], labelling: number[]) => (Label | undefined)[]}
+ */
+function labelsOf(rows, scored, labelling) {
+  const left = [...Array(Math.min(...scored)).keys()];
+  const mayBeEmpty = left.length > 0 && left.every((j) => labelling.includes(j));
+  const labels = new Map();
+  return rows.map((row) => {
+    const column = labelling.find((j) => claimOf(row[j]));
+    if (column === undefined && (!mayBeEmpty || left.some((j) => isFilled(row[j])))) return;
+    const text = row[column ?? 0].trim().toLowerCase();
+    const label = { claim: claimOf(text) ?? "either", column: column ?? 0, rows: [], misses: new Set() };
+    const key = `${label.column} ${text}`;
+    return labels.get(key) ?? labels.set(key, { ...label, hasFallen: false }).get(key);
+  });
+}
+
+/**
+ * @param {Float64Array[]} columns
+ * @param {number[]} rows
+ */
+function statistics(columns, rows) {
+  const all = columns.map((x) => rows.map((i) => x[i]).filter((value) => !Number.isNaN(value)));
+  const sum = (/** @type {number[]} */ x) => x.reduce((a, b) => a + b, 0);
+  const spreads = all.map((x) => ((mean) => sum(x.map((y) => (y - mean) ** 2)))(sum(x) / x.length));
+  const [sds, wholeSds] = [1, 0].map((less) =>
+    all.map((x, j) => Math.sqrt(spreads[j] / (x.length - less)) || 0),
+  );
+  const min = all.map((x) => x.reduce((a, b) => Math.min(a, b), Infinity));
+  const max = all.map((x) => x.reduce((a, b) => Math.max(a, b), -Infinity));
+  /** @type {Record<string, number[][]>} */
+  const targets = { n: [all.map((x) => x.length)], min: [min], max: [max], sd: [sds, wholeSds] };
+  const haveOneSign = all.every((x, j) => (min[j] >= 0 || max[j] <= 0) && x.filter(Boolean).length >= 3);
+  return { sds, targets, haveOneSign };
+}

@@ -26,6 +26,7 @@ export function rowsOf(table, choices) {
     scored: places(scored),
     numeric: places(numeric),
     labelling: places(labelling),
+    grouped: places([choices.group].filter(Boolean)),
     where: testsOf(choices),
   });
   const numbers = new Map([...scored, ...numeric].map((name, j) => [name, selection.numbers[j]]));

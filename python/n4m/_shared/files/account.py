@@ -16,8 +16,8 @@ class Account:
     def leave_out_rows(self, reason: str, count: int) -> None:
         self.counts[reason] = self.counts.get(reason, 0) + int(count)
 
-    def leave_out_line(self, reason: str, place_and_text: str) -> None:
-        self.leave_out_rows(reason, 1)
+    def leave_out_line(self, reason: str, place_and_text: str, count: int = 1) -> None:
+        self.leave_out_rows(reason, count)
         self._firsts.setdefault(reason, place_and_text)
 
     def notes(self) -> list[str]:

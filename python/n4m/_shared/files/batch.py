@@ -1,7 +1,7 @@
 """Some rows of a file's table, whatever the format."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,16 +17,7 @@ from .account import Account
 from .numbers import NumberReader
 from .options import Reading, Wanted
 from .spelling import is_number, is_word
-from .text import (
-    MISSING_LABELS,
-    Mask,
-    is_misdecoded,
-    label_of,
-    mask_of,
-    quoted,
-    shown,
-    trimmed,
-)
+from .text import Mask, Row, is_misdecoded, label_of, mask_of, matches, quoted, shown, trimmed
 
 
 @dataclass
@@ -39,13 +30,18 @@ class Source:
     prefix: str = ""
     unit: str = "line"
     separator: str = " "
-    line_length: int = 1  # on average, of the first lines
     names: Sequence[str] = ()  # of the columns, once they are known
+    is_nonmem: bool = False  # as its title says
     numbers: NumberReader = field(init=False)
-    doubts: dict[int, str] = field(default_factory=dict)  # lines that are errors if they are used
 
     def __post_init__(self) -> None:
         self.numbers = NumberReader(self.reading)
+
+    def remark(self, text: str) -> None:
+        self.account.remarks.append(self.prefix + text)
+
+    def finish(self) -> None:
+        self.account.remarks += self.numbers.finish()
 
     def place(self, line: int, column: str | None = None) -> str:
         return f"{self.prefix}{self.unit} {line}" + (f", column {quoted(column)}" if column else "")
@@ -53,12 +49,8 @@ class Source:
     def quote(self, line: int, cells: Sequence[str]) -> str:
         return f"{self.place(line)}: {quoted(self.separator.join(cells).strip())}"
 
-    def leave_out(self, reason: str, line: int, cells: Sequence[str]) -> None:
-        self.account.leave_out_line(reason, self.quote(line, cells))
-
-
-class Stored(str):
-    """The text of a number that its file stores as one, so that no decimal mark is in doubt."""
+    def leave_out(self, reason: str, line: int, cells: Row, count: int = 1) -> None:
+        self.account.leave_out_line(reason, self.quote(line, cells), count)
 
 
 @dataclass
@@ -71,11 +63,16 @@ class Cells:
     faults: Mask | None = None
 
     @classmethod
-    def of(cls, cells: Sequence[str]) -> "Cells":
-        if Stored not in set(map(type, cells)):
-            return cls(pa.array(cells, pa.string()))
-        numbers = [float(cell) if type(cell) is Stored else None for cell in cells]
-        return cls(pa.array(cells, pa.string()), pa.array(numbers, pa.float64()))
+    def of(cls, cells: Sequence[Any]) -> "Cells":
+        """From Python's values. An integer too long for a double stays text, to be refused."""
+        kinds = set(map(type, cells)) - {type(None)}
+        if kinds == {float}:
+            return cls(stored=pa.array(cells, pa.float64()))
+        if kinds <= {str}:
+            return cls(pa.array(cells, pa.string()).fill_null(""))
+        are_exact = (type(x) is float or (type(x) is int and abs(x) < 2**53) for x in cells)
+        numbers = [x if is_exact else None for x, is_exact in zip(cells, are_exact, strict=True)]
+        return cls(pa.array(map(shown, cells), pa.string()), pa.array(numbers, pa.float64()))
 
     def __getitem__(self, rows: Any) -> "Cells":
         def part(whole: Any) -> Any:
@@ -94,7 +91,8 @@ class Cells:
         if pa.types.is_nested(column.type):
             raise N4mError(f"column {quoted(name)} holds {column.type}, not one label in each row")
         coded = column.dictionary_encode()
-        if is_text(coded) or pa.types.is_integer(coded.dictionary.type):
+        kind = coded.dictionary.type
+        if is_text(coded) or pa.types.is_integer(kind) or pa.types.is_date32(kind):
             labels = trimmed(coded.dictionary.cast(pa.string()))
         else:
             labels = pa.array(map(shown, coded.dictionary.to_pylist()), pa.string())
@@ -108,8 +106,9 @@ class Cells:
 class Batch:
     """`names` are those of the whole header, and `columns` has every column of each wanted name.
 
-    Text and sheets may hold one table after another. Their batches have the number of their
-    `table`, the `keys` by which rows are told from other lines, and the cells of each line.
+    Text and sheets may hold one table after another, and summaries. Their batches have the number
+    of their `table`, the places of the `keys`, which hold numbers, the `first_cells` of the rows by
+    their places, and the cells of each line.
     """
 
     source: Source
@@ -117,8 +116,9 @@ class Batch:
     lines: NDArray[np.int64]  # of each row, from 1
     columns: dict[str, list[Cells]]
     table: int = 0
-    keys: Sequence[str] = ()
-    cells_of: Callable[[int], Sequence[str]] = lambda _: ()
+    keys: Mapping[str, int] = field(default_factory=dict)
+    first_cells: Mapping[int, Cells] = field(default_factory=dict)
+    cells_of: Callable[[int], Row] = lambda _: ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -127,15 +127,11 @@ class Batch:
         if not isinstance(rows, slice) and rows.all():
             return self
         columns = {name: [cells[rows] for cells in each] for name, each in self.columns.items()}
-        return replace(self, lines=self.lines[rows], columns=columns)
+        first_cells = {j: cells[rows] for j, cells in self.first_cells.items()}
+        return replace(self, lines=self.lines[rows], columns=columns, first_cells=first_cells)
 
     def place(self, row: int, name: str) -> str:
         return self.source.place(self.lines[row], name)
-
-    def refuse_doubts(self) -> None:
-        for line, doubt in self.source.doubts.items():
-            if line in self.lines:
-                raise N4mError(doubt)
 
     def lenient(self, name: str, copy: int = 0) -> tuple[Doubles, Mask]:
         """The numbers of a column, NaN where there is none, and the cells at fault."""
@@ -157,21 +153,19 @@ class Batch:
         self.refuse_unequal_copies(name)
         cells = self.columns[name][0]
         labels, indices = cells.coded_labels(name)
-        if is_shown and cells.text is not None:
-            is_lost = pc.match_substring_regex(labels, r"[\x{fffd}\x00]")
-            if is_lost.true_count:
-                row = int(mask_of(is_lost.take(indices)).argmax())
+        is_checked = is_shown and cells.text is not None
+        if is_checked and (is_lost := matches(labels, r"[\x{fffd}\x00]")).any():
+            for row in np.flatnonzero(is_lost[np.asarray(indices)])[:1].tolist():
                 raise N4mError(
                     f"{self.place(row, name)}: {quoted(cells.cell(row))} cannot be decoded; "
                     + self.source.reading.encoding_hint
                 )
         if has_missing:
-            codes = [
-                *(("",) if cells.text is None else MISSING_LABELS),
-                *self.source.reading.missing,
-            ]
+            codes = ["", *["."] * (cells.text is not None), *self.source.reading.missing]
             labels = pc.if_else(pc.is_in(labels, pa.array(codes)), None, labels)
-        return labels.dictionary_encode().take(indices)
+        if len((coded := labels.dictionary_encode()).dictionary) < len(labels):
+            return coded.take(indices)
+        return pa.DictionaryArray.from_arrays(indices.cast(pa.int32()), labels, safe=False)
 
     def fault(self, row: int, name: str) -> N4mError:
         cell, reading = self.columns[name][0].cell(row), self.source.reading
@@ -179,33 +173,36 @@ class Batch:
         problem = self.source.numbers.problem(cell)
         if cell.startswith("=") and self.source.unit == "row":
             problem = (
-                f"the formula {quoted(cell)} has no value; open and save the file in a "
+                f"the formula {quoted(cell)} has no value; recalculate and save the file in a "
                 "spreadsheet program"
             )
         elif is_misdecoded(cell):
             problem += f"; {reading.encoding_hint}"
-        elif is_word(cell) and re.match(r"\W*\d", cell):
-            problem += "; write it as a plain number, not as a date or with a unit or brackets"
-        elif len(set(line)) == len(line) > 1 and all(map(is_word, line)):
-            problem += (
-                "; if this line is the header of another table, save that table as a file of its "
-                "own, and if it is a note, delete it"
-            )
+        elif cell.lower() in ("true", "false"):
+            problem += "; write true and false as 1 and 0"
+        elif is_word(cell) and re.match(r"[^\w<>≤≥]*\d", cell):
+            problem += "; write it without a unit, a % or currency sign, or brackets"
         elif not is_number(cell):
             code = reading.option("missing", cell if len(cell) <= 60 else "TEXT")
             problem += f"; correct it, or leave such rows out with {code} and {reading.omit_option}"
+            if len(set(line)) == len(line) > 1 and all(map(is_word, line)):
+                problem += (
+                    "; if this line is the header of another table, save that as a file of its "
+                    f"own, or start there with {reading.header_option(self.lines[row])}"
+                )
         return N4mError(f"{self.place(row, name)}: {problem}")
 
     def _read(self, cells: Cells, name: str) -> tuple[Doubles, Mask]:
         text, stored, reader = cells.text, None, self.source.numbers
         if text is None and is_text(cells.stored):
-            text = pc.cast(cells.stored, pa.string())
+            text = cells.stored
         elif cells.stored is not None:
             stored = self._floats(cells.stored, name)
             if text is None:
                 return reader.without_codes(stored), np.zeros(len(self), bool)
             text = pc.if_else(cells.stored.is_null(), text, None)
         is_scored = name in self.source.wanted.scored or not self.source.wanted.scored
+        text = pc.cast(text, pa.string())
         return reader.read(text, stored, lambda row: self.place(row, name), is_scored)
 
     def _floats(self, stored: pa.Array, name: str) -> Doubles:

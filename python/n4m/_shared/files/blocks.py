@@ -1,160 +1,237 @@
-"""The fast way through delimited text: Arrow splits a block, and only its odd lines are looked at.
+"""Whole lines of delimited text. Arrow splits the plain ones, and `split` the odd ones."""
 
-It decides nothing of its own. It stops before any line that `LineSorter` would do more with than
-keep or leave out, so no verdict depends on where a block ends.
-"""
-
-from collections.abc import Callable, Iterator
+import contextlib
+import functools
+import re
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
-from .batch import Batch, Cells
-from .header import Header, Row
-from .lines import NUMBER_ENDS, NUMBER_STARTS, OTHER_TABLE, ROW, LineSorter
-from .numbers import NumberReader
-from .text import Mask, bytes_of, mask_of, trimmed
+from n4m._shared.binding import N4mError
 
-_IS_START, _IS_END = (np.isin(range(256), list(x.encode())) for x in (NUMBER_STARTS, NUMBER_ENDS))
+from .batch import Cells, Source
+from .lines import Sorter
+from .numbers import EVERY_INTEGER_FITS
+from .spelling import PLAIN_NUMBER, is_missing, is_number
+from .text import Mask, Row, bytes_of, matches
 
-# The lines that have the header's width, and the wanted cells of those lines.
-_Split = tuple[Mask, dict[int, pa.Array]]
+_QUOTED = rb'"([^"]*+(?:""[^"]*+)*+)"'
+
+
+def split(data: bytes, at: int, separator: str) -> tuple[Row, int] | None:
+    """The cells that start at a byte, and how many lines they take. None for a stray quote.
+
+    Python's `csv` would need a limit raised for the whole process.
+    """
+    line = data[at : data.index(b"\n", at)]
+    if b'"' not in line:
+        return _at_separators(line, separator), 1
+    cells, end = [], at
+    while match := _cell(separator).match(data, end):
+        cells.append((match[2] if match[1] is None else match[1].replace(b'""', b'"')).decode())
+        if (end := match.end()) and match[3] == b"\n":
+            # A cell may hold line breaks, but ditto marks would swallow rows.
+            rows = [_at_separators(x, separator) for x in data[at : end - 1].split(b"\n")]
+            whole = [len(row) >= max(2, len(cells)) for row in rows]
+            if whole[0] and any(
+                whole[i] and any(map(is_number, rows[i])) for i in range(1, len(rows))
+            ):
+                break
+            return cells, len(rows)
+    return None
+
+
+def _at_separators(line: bytes, separator: str) -> Row:
+    if separator == " ":
+        return [cell.decode() for cell in line.split()] or [""]
+    return line.decode().split(separator)
+
+
+@functools.cache
+def _cell(separator: str) -> re.Pattern[bytes]:
+    if separator == " ":
+        return re.compile(rb'[ \t]*+(?:%s|(?!")(\S++))(?=\s)[ \t]*+(\n?)' % _QUOTED)
+    sign = re.escape(separator.encode())
+    return re.compile(rb'(?: *+%s *+|(?! *")([^%s\n]*+))([%s\n])' % (_QUOTED, sign, sign))
+
+
+def stray_quote(line: int) -> N4mError:
+    return N4mError(f"line {line} has a stray or unclosed quote; close it, or remove it")
 
 
 class Block:
-    """Whole lines in UTF-8. Making one changes nothing else, so any thread may do it.
+    """Making one changes nothing else, so any thread may do it. `first` is set afterwards."""
 
-    After `batches`, the first `n_lines` and `n_bytes` are dealt with.
-    """
+    def __init__(self, data: bytes, sorter: Sorter, source: Source) -> None:
+        self.data, self.first, self._sorter, self._source = data, 0, sorter, source
+        header, numbers = sorter.header, source.numbers
+        self._separator, mark = str(header.separator), numbers.mark
+        self._fits, self._cells = self._split(mark if self._may_be_typed() else None)
 
-    def __init__(self, data: bytes, header: Header, numbers: NumberReader, longest: int) -> None:
-        self._data, self.n_lines, self.n_bytes = data, 0, 0
-        ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
-        self._starts = np.concatenate([[0], ends]).astype(np.int32)
-        self._split = None if np.diff(self._starts).max() > longest else self._columns(header)
-        if not self._split:
+        has_number, has_fault = np.zeros((2, self._n_fitting), bool)
+        names = [float(x.replace(",", ".")) for x in header.cells if PLAIN_NUMBER.fullmatch(x)]
+        is_named = has_number.copy()
+        for k, j in enumerate(header.keys.values()):
+            cells = self._cells[j]
+            values, faults = cells.values, cells.faults
+            if values is None or faults is None:
+                values, faults = numbers.parsed(pc.cast(cells.text, pa.string()), mark)
+                cells.values, cells.faults = (values, faults) if mark else (None, None)
+            has_number |= values == values
+            has_fault |= faults
+            if names and not k:
+                is_named = np.isin(values, names)
+        has_number, has_fault, is_named = map(self._of_lines, (has_number, has_fault, is_named))
+        self.is_odd = (
+            ~self._fits | is_named | (has_fault & (~has_number | (self._separator == " ")))
+        )
+        if b"#" in data and header.has_comments:
+            self.is_odd |= matches(self._lines, r'^[\s"]*#')
+        if (source.is_nonmem or len(header.names) <= 3) and b"T" in data and b"TABLE NO." in data:
+            self.is_odd |= has_fault if len(header.keys) > 1 else matches(self._lines, "TABLE")
+        self._sort_lines_without_numbers(np.flatnonzero(~has_number))
+
+    def _sort_lines_without_numbers(self, rest: NDArray[np.intp]) -> None:
+        self.is_blank, self.is_empty = np.zeros((2, len(self._fits)), bool)
+        if not len(rest):
             return
-        fits, columns = self._split
-        self._is_plain = fits.copy()
-        self._is_plain[fits] = _are_plain(header, columns, numbers.missing)
-        if header.has_comments:
-            self._is_plain &= np.frombuffer(data, np.uint8).take(self._starts[:-1]) != ord("#")
-        self._plain = _cells(self._split, self._is_plain)
-        if numbers.mark and header.wanted.scored:
-            for cells in map(self._plain.__getitem__, header.keys.values()):
-                cells.values, cells.faults = numbers.read(cells.text)
+        lines, sign = self._lines.take(rest), rf"\x{ord(self._separator):02x}"
+        self.is_blank[rest] = is_blank = matches(lines, rf'^(\s|{sign}|"")*$')
+        if is_blank.any():
+            signs = "[^ \n]" if self._separator == "\t" else r"\S"
+            self.is_empty[rest] = is_blank & matches(lines, signs)
+        follows_blank = np.roll(self.is_blank, 1)[rest] | (rest == 0)
+        starts = [r"\*", r"[^0-9:]+:", *(re.escape(x.split()[0][:20]) for x in self._sorter.titles)]
+        may_be_note = matches(lines, rf'^(\s|{sign}|")*({"|".join(starts)})')
+        self.is_odd[rest] |= may_be_note | follows_blank | (not self._sorter.header.keys)
+        self.is_odd &= ~self.is_blank
 
-    @property
-    def is_done(self) -> bool:
-        return self.n_bytes == len(self._data)
+    def row(self, i: int) -> tuple[Row, int]:
+        if found := split(self.data, int(self._starts[i]), self._separator):
+            return found
+        raise stray_quote(self.first + i)
 
-    def batches(
-        self, sorter: LineSorter, first: int, split: Callable[[str], Row]
-    ) -> Iterator[Batch]:
-        """`first` is the number of its first line."""
-        if not self._split:
-            return
-        data, starts, (fits, _) = self._data, self._starts, self._split
+    def columns(self, is_plain: Mask, others: dict[int, Row]) -> dict[int, Cells]:
+        rows = is_plain if self._n_fitting == len(is_plain) else is_plain[self._fits]
+        if not others:
+            return self._cells if rows.all() else {j: x[rows] for j, x in self._cells.items()}
+        order = np.argsort(np.concatenate([np.flatnonzero(is_plain), list(others)]))
+        columns = {}
+        for j, cells in (self._split(None)[1] if self._is_typed else self._cells).items():
+            theirs = pa.array([row[j] for row in others.values()], pa.string())
+            ours = pc.cast(cells.text, pa.string()).filter(rows)
+            columns[j] = Cells(pa.concat_arrays([ours, theirs]).take(order))
+        return columns
 
-        def cells_of(line: int) -> Row:
-            return split(data[starts[line - first] : starts[line - first + 1]].decode())
+    @functools.cached_property
+    def _starts(self) -> NDArray[np.int32]:
+        ends = np.flatnonzero(np.frombuffer(self.data, np.uint8) == ord("\n")) + 1
+        return np.concatenate([[0], ends]).astype(np.int32)
 
-        is_kept, self.n_lines = self._is_plain.copy(), len(fits)
-        for i in np.flatnonzero(~is_kept).tolist():
-            kind = sorter.kind(first + i, row := cells_of(first + i))
-            if kind == ROW and fits[i] and sorter.header.fits(row):
-                is_kept[i] = True
-            elif kind in (ROW, OTHER_TABLE) or sorter.starts_a_table(kind, row):
-                self.n_lines, is_kept[i:] = i, False
-                break
-            else:
-                sorter.leave_out(kind, first + i, row)
-        self.n_bytes = int(starts[self.n_lines])
-        if is_kept.any():
-            is_foreseen = np.array_equal(is_kept, self._is_plain)
-            cells = self._plain if is_foreseen else _cells(self._split, is_kept)
-            yield sorter.batch(first + np.flatnonzero(is_kept), cells.__getitem__, cells_of)
+    @functools.cached_property
+    def _lines(self) -> pa.Array:
+        buffers = map(pa.py_buffer, (self._starts, self.data))
+        return pa.StringArray.from_buffers(len(self._starts) - 1, *buffers)
 
-    def _columns(self, header: Header) -> _Split | None:
-        places = {j for each in header.places.values() for j in each}
-        places |= {*header.keys.values(), *range(len(header.names), header.width)}
-        data, has_quotes = self._data, b'"' in self._data
-        if header.separator != " ":
-            if has_quotes and b' "' in data and f'{header.separator} "'.encode() in data:
-                return None  # Arrow takes a quote after padding as text
-        elif not has_quotes:
-            return self._split_at_spaces(header.width, places)
-        elif data.startswith(b" ") or any(x in data for x in (b"  ", b"\t", b" \n", b"\n ")):
-            return None
-        return self._split_at(str(header.separator), header.width, places, has_quotes)
+    def _of_lines(self, rows: Mask) -> Mask:
+        if len(rows) == len(self._fits):
+            return rows
+        lines = np.zeros(len(self._fits), bool)
+        lines[self._fits] = rows
+        return lines
 
-    def _split_at_spaces(self, width: int, places: set[int]) -> _Split:
-        buffers = map(pa.py_buffer, (self._starts, self._data))
-        lines = pa.StringArray.from_buffers(len(self._starts) - 1, *buffers)
-        rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-        offsets = np.asarray(rows.offsets)
-        fits = np.diff(offsets) == width
-        return fits, {j: rows.values.take(offsets[:-1][fits] + j) for j in places}
+    def _may_be_typed(self) -> bool:
+        """Whether Arrow is likely to read the scored cells by itself."""
+        header = self._sorter.header
+        rows = [row for row in list(header.sample.values())[:20] if len(row) == header.width]
+        cells = (row[j] for row in rows for j in header.keys.values())
+        return bool(self._source.wanted.scored) and all(
+            PLAIN_NUMBER.fullmatch(cell) or is_missing(cell) for cell in cells
+        )
 
-    def _split_at(
-        self, separator: str, width: int, places: set[int], quotes: bool
-    ) -> _Split | None:
+    def _split(self, mark: str | None) -> tuple[Mask, dict[int, Cells]]:
+        """The lines that have the table's width, and their cells. With a mark, Arrow may parse."""
+        header, data, separator = self._sorter.header, self.data, self._separator
+        extra = range(len(header.names), header.width)
+        places, is_simple = sorted({*self._sorter.needed, *extra}) or [0], None
+        if b'"' in data:
+            sign, some = rf"\x{ord(separator):02x}", "+" if separator == " " else "*"
+            tab = r"\t" * (separator == " ")
+            cell = rf'("([^"\n]|"")*"|[^"{sign}{tab}\n]{some})'
+            is_simple = matches(self._lines, rf"^{cell}({sign}{cell})*\n$")
+            data = data if is_simple.all() else bytes_of(self._lines.filter(is_simple)).tobytes()
+        self._is_typed = False
+        if separator == " " and is_simple is None:
+            rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(self._lines))
+            offsets = np.asarray(rows.offsets)
+            fits = np.diff(offsets) == header.width
+            cells = {j: Cells(rows.values.take(offsets[:-1][fits] + j)) for j in places}
+        else:
+            fits, cells = self._parse(data, places, mark)
+        if is_simple is not None:
+            is_simple[is_simple], fits = fits, is_simple
+        for j in extra:
+            is_empty = np.asarray(pc.binary_length(cells[j].text)) == 0
+            fits[fits], cells = is_empty, {k: x[is_empty] for k, x in cells.items()}
+        self._n_fitting = int(np.count_nonzero(fits))
+        return fits, {j: x for j, x in cells.items() if j not in extra}
+
+    def _parse(
+        self, data: bytes, places: list[int], mark: str | None
+    ) -> tuple[Mask, dict[int, Cells]]:
+        header, wanted, numbers = self._sorter.header, self._source.wanted, self._source.numbers
+        if not data:
+            return np.zeros(0, bool), {j: Cells(pa.array([], pa.string())) for j in places}
+        types = dict.fromkeys(places, pa.string())
+        for name, js in header.places.items():
+            if name in wanted.labels and len(js) == 1:
+                types[js[0]] = pa.dictionary(pa.int32(), pa.string())
+            elif mark and name in header.keys and len(js) == 1 and name not in wanted.grouped:
+                types[js[0]] = pa.float64()
         misfits: list[int] = []
 
         def note_misfit(row: Any) -> str:
             misfits.append(row.number - 1)
             return "skip"
 
-        names = {str(j): pa.string() for j in places}
-        # An empty line is added, which a quote that is still open would swallow.
-        data = self._data + b"\n" if quotes else self._data
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(
-                use_threads=False,
-                block_size=len(data) + 1,
-                column_names=list(map(str, range(width))),
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, ignore_empty_lines=False, invalid_row_handler=note_misfit
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=names, include_columns=list(names)
-            ),
-        )
-        fits = np.ones(len(self._starts) - 1, bool)
-        if len(table) + len(misfits) != len(fits) + quotes:
-            return None  # some cell holds a line break
-        fits[misfits] = False
-        return fits, {j: table[str(j)].chunk(0)[: len(table) - quotes] for j in places}
-
-
-def _cells(split: _Split, lines: Mask) -> dict[int, Cells]:
-    fits, columns = split
-    rows = lines[fits]
-    return {j: Cells(text if rows.all() else text.filter(rows)) for j, text in columns.items()}
-
-
-def _are_plain(header: Header, columns: dict[int, pa.Array], missing: pa.Array) -> Mask:
-    """Some of the rows that `LineSorter.kind` keeps at first sight: nearly all, in most files."""
-    n_rows = len(next(iter(columns.values())))
-    all_pass, any_number = np.ones(n_rows, bool), np.zeros(n_rows, bool)
-    for j in header.keys.values():
-        cells = trimmed(columns[j])
-        data, starts = bytes_of(cells)
-        if len(data):
-            first, last = data.take(starts[:-1], mode="clip"), data.take(starts[1:] - 1)
-            is_number = _IS_START.take(first) & _IS_END.take(last) & (starts[1:] > starts[:-1])
-        else:
-            is_number = np.zeros(n_rows, bool)
-        any_number |= is_number
-        if len(others := np.flatnonzero(~is_number)):
-            all_pass[others] &= mask_of(pc.is_in(cells.take(others), missing))
-        if header.names[j][0] in NUMBER_STARTS:
-            all_pass &= ~mask_of(pc.is_in(cells, pa.array(header.names)))
-    for j in range(len(header.names), header.width):
-        all_pass &= np.diff(bytes_of(columns[j])[1]) == 0
-    return all_pass & any_number
+        with contextlib.suppress(*[pa.ArrowInvalid] * bool(mark)):
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(
+                    use_threads=False,
+                    block_size=len(data) + 1,
+                    column_names=list(map(str, range(header.width))),
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._separator,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=note_misfit,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types={str(j): kind for j, kind in types.items()},
+                    include_columns=list(map(str, places)),
+                    null_values=numbers.missing,
+                    decimal_point=mark or ".",
+                ),
+            )
+            cells = {}
+            for j, chunks in zip(places, table.columns, strict=True):
+                column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+                cells[j] = Cells(column)
+                if types[j] == pa.float64():
+                    values = numbers.without_codes(np.asarray(column))
+                    if (
+                        max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
+                        >= EVERY_INTEGER_FITS
+                    ):
+                        raise pa.ArrowInvalid("only the text tells whether an integer is exact")
+                    cells[j] = Cells(None, column, values, np.zeros(len(values), bool))
+            fits = np.ones(len(table) + len(misfits), bool)
+            fits[misfits], self._is_typed = False, bool(mark)
+            return fits, cells
+        return self._parse(data, places, None)

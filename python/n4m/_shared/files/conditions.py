@@ -13,8 +13,9 @@ from n4m._shared.binding import N4mError
 from .batch import Batch
 from .options import Reading
 from .spelling import is_number
-from .text import MISSING_LABELS, Mask, folded, label_of, mask_of
+from .text import Mask, folded, label_of, mask_of
 
+_MISSING = ("", ".", "NA")
 _BOOLEANS = ("true", "false")
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISON = re.compile(
@@ -44,7 +45,7 @@ class Condition(NamedTuple):
         value: float | str | None = match["text"]
         if word := match["word"]:
             value = float(word) if _NUMBER.fullmatch(word) else word
-            value = None if word in MISSING_LABELS else value
+            value = None if word in _MISSING else value
         if match["operator"] in _ORDERINGS and not isinstance(value, float):
             raise N4mError(f"{option} needs a number after {match['operator']}")
         return cls(match["column"], match["operator"], value, option)
@@ -58,7 +59,8 @@ class Condition(NamedTuple):
                 return np.asarray(_ORDERINGS[self.operator](batch.numbers(self.column), number))
             equal = self._equals_number(batch, number)
         elif self.value is None:
-            equal = mask_of(batch.labels(self.column, is_shown=False).is_null())
+            labels = batch.labels(self.column, is_shown=False)
+            equal = mask_of(pc.or_(labels.is_null(), pc.is_in(labels, pa.array(_MISSING))))
         else:
             value = label_of(str(self.value))
             spellings = [value]

@@ -1,148 +1,263 @@
-"""A table's header, and whether the cells of a line stand under their names."""
+"""Finds the header among the first lines, and tells whether a line's cells stand under it."""
 
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
-from .options import Wanted
-from .spelling import is_comment, is_missing, is_number, is_value
-from .text import counted, label_of
+from n4m._shared.binding import N4mError
 
-Row: TypeAlias = Sequence[str]
+from .batch import Source
+from .options import places_of
+from .spelling import is_comment, is_missing, is_nonmem_title, is_number, is_word, mark_of
+from .text import Row, counted, is_misdecoded, label_of
 
-# A comma comes late, since it may be a decimal mark beside any of the others.
-SEPARATORS = ("\t", ";", "|", ",", " ")
-_MOST_KEYS = 20
+SEARCHED_LINES = 1000
+SAMPLED_CELLS = 5000  # which tell the shape of a table, in at least `_LEAST_ROWS`
+_LEAST_ROWS = 4
+FIRST_CELLS = 20  # of a row, where a summary has its label
+_SURE_OF_AN_AXIS = 8  # steps in one direction
+
+Lines: TypeAlias = Mapping[int, Row]  # those that are not empty, by their numbers
+Head: TypeAlias = Mapping[str | None, Lines]  # as each separator splits them; None for a sheet
 
 
-@dataclass(frozen=True)
-class Header:
-    """`separator` is None for a sheet, whose cells cannot shift.
+class _Shape(NamedTuple):
+    """Of the lines that hold numbers: their usual width, and the columns that mostly hold them."""
 
-    The `numeric` columns hold numbers in the first rows, and those that are `droppable` hold none.
-    Rows may all end in `n_extra` empty cells. With `has_row_names`, the first column has no name.
-    Without `has_comments`, all the first rows start with "#".
-    """
+    sample: Lines
+    width: int
+    numeric: list[int]
 
-    cells: Row
-    separator: str | None
-    wanted: Wanted
-    numeric: frozenset[str] = frozenset()
-    droppable: frozenset[str] = frozenset()
-    n_extra: int = 0
-    has_row_names: bool = False
-    has_comments: bool = True
-
-    @cached_property
-    def names(self) -> list[str]:
-        cells = [""] * self.has_row_names + list(self.cells)
-        return [
-            label_of(cell).replace("\n", " ") or f"Column {j + 1}" for j, cell in enumerate(cells)
+    @classmethod
+    def of(cls, lines: Iterable[tuple[int, Row]]) -> "_Shape":
+        rows, counts, size = dict[int, Row](), dict[int, int](), 0
+        for line, row in lines:
+            is_full = size > SAMPLED_CELLS and len(counts) >= _LEAST_ROWS
+            if is_full or (counts and is_nonmem_title(row)):
+                break
+            if not is_nonmem_title(row):
+                rows[line] = row
+                if count := sum(map(is_number, row)):
+                    counts[line], size = count, size + len(row)
+        sample = {i: rows[i] for i in counts if not is_comment(rows[i])}
+        sample = sample or {i: rows[i] for i in counts} or rows
+        widths = [len(row) for i, row in sample.items() if counts.get(i, 0) > 1]
+        [(width, _)] = Counter(widths or map(len, sample.values())).most_common(1) or [(0, 0)]
+        body = [row for row in sample.values() if len(row) == width]
+        numeric = [
+            j
+            for j, column in enumerate(zip(*body, strict=True))
+            if (n := sum(map(is_number, column)))
+            and 2 * n >= sum(not is_missing(x) for x in column)
         ]
+        return cls(sample, width, numeric)
 
-    @cached_property
-    def name_set(self) -> frozenset[str]:
-        return frozenset(self.names)
+    def may_head(self, names: Row, separator: str | None) -> bool:
+        return len(names) >= self.width - 1 and (separator != " " or len(names) <= self.width)
 
-    @cached_property
-    def places(self) -> dict[str, list[int]]:
-        return self.wanted.places_in(self.names)
 
-    @cached_property
-    def keys(self) -> dict[str, int]:
-        """The columns whose numbers tell a row from another line."""
-        if self.wanted.scored:
-            return {name: self.places[name][0] for name in self.wanted.scored}
-        numeric = ((name, j) for j, name in enumerate(self.names) if name in self.numeric)
-        return dict(itertools.islice(numeric, _MOST_KEYS))
+def find_header(head: Head, source: Source) -> tuple[str | None, int | None]:
+    """The separator, and the line of the header if there is to be one."""
+    reading, wanted = source.reading, source.wanted
+    if not any(head.values()):
+        raise N4mError("the file is empty")
+    separator, line = _by_shape(head, reading.header)
+    if reading.header is not True:
+        if reading.header and line not in head[separator]:
+            raise N4mError(f"{source.unit} {reading.header} holds no header")
+        return separator, line
+    names = uncommented(head[separator][line], separator) if line else ()
+    if line and wanted.is_in(names_of(names)):
+        return separator, line
+    # A title may hold the names too, but seldom has the width of the rows.
+    holding = [
+        (not _Shape.of(_below(lines, i)).may_head(uncommented(row, each), each), i, order, each)
+        for order, (each, lines) in enumerate(head.items() if wanted.required else ())
+        for i, row in itertools.islice((x for x in lines.items() if _holds(x[1], each, source)), 9)
+    ]
+    if holding:
+        return min(holding)[3], min(holding)[1]
+    if any(map(is_misdecoded, names or next(iter(head[separator].values()), ()))):
+        raise N4mError(f"the header is not found, and cannot be decoded; {reading.encoding_hint}")
+    if line:
+        raise wanted.not_in([name.strip() for name in names if name.strip()])
+    raise N4mError(
+        f"no header is found; name its {source.unit} with {reading.header_option('N')} or, if the "
+        f"columns have no names, use {reading.option('header', False)}, and they are 1, 2 and so on"
+    )
 
-    @cached_property
-    def scale(self) -> int:
-        """Of a batch's size. Each wanted column costs some time in each batch, however few rows."""
-        return min(1 + len(self.places) // 50, 64)
 
-    @cached_property
-    def width(self) -> int:
-        return len(self.names) + self.n_extra
+def _holds(row: Row, separator: str | None, source: Source) -> bool:
+    required = source.wanted.required
+    return len(row) >= min(2, len(required)) and source.wanted.is_in(uncommented(row, separator))
 
-    def key_cells(self, row: Row) -> list[str]:
-        return [row[j].strip() if j < len(row) else "" for j in self.keys.values()]
 
-    def could_be_data(self, row: Row, codes: Sequence[str]) -> bool:
-        filled = [cell for cell in self.key_cells(row) if cell]
-        return (
-            len(filled) >= min(2, len(self.keys))
-            and any(map(is_number, filled))
-            and all(is_value(cell, codes) for cell in filled)
-        )
+def _by_shape(head: Head, header: bool | int) -> tuple[str | None, int | None]:
+    """With the first separator that gives a header, and half as many like rows as any other."""
+    given = None if isinstance(header, bool) else header
+    found = []
+    for separator, lines in head.items():
+        shape = _Shape.of(_below(lines, given or 0))
+        line = _most_names(lines, shape, separator) if header is True else given
+        if given and not shape.may_head(lines.get(given, ()), separator):
+            line = None
+        is_table = shape.width > 1 and (shape.numeric or separator != " ")
+        n_like = sum(len(row) == shape.width for row in lines.values())
+        found.append((n_like * bool(is_table), bool(shape.numeric), separator, line))
+    most = max(n_like for n_like, *_ in found)
+    likely = [x for x in found if 2 * x[0] > most or not most]
+    ranked = [x for x in likely if x[1]] + likely + [x for x in found if x[1]]
+    _, _, separator, line = next((x for x in ranked if x[3]), ranked[0])
+    return separator, given or line
 
-    def fits(self, row: Row) -> bool:
-        """People leave off an empty note, and programs end rows with a separator. But a cell that
-        is lost or split would move another column's number into place."""
-        count = len(self.names)
-        if self.is_commented(row):
-            return False
-        if len(row) == count or self.separator is None:
-            return True
-        if self.separator == " " or self.has_row_names:
-            return False
+
+def _most_names(lines: Lines, shape: _Shape, separator: str | None) -> int | None:
+    """The first line with the most names above the first row of numbers, or else that row."""
+    body = [
+        i
+        for i, row in shape.sample.items()
+        if len(row) == shape.width
+        and sum(is_number(row[j]) for j in shape.numeric[:FIRST_CELLS])
+        >= min(2, len(shape.numeric))
+    ]
+    first = body[0] if body and shape.numeric else max(lines, default=0) + 1
+    ranks = {}
+    for i, row in itertools.takewhile(lambda item: item[0] < first, lines.items()):
+        names = uncommented(row, separator)
+        count = len(set(filter(is_word, names)))
+        count += count and not names[0].strip()
+        is_enough = count >= min(2, shape.width) and not is_nonmem_title(row)
+        if is_enough and shape.may_head(names, separator):
+            ranks[i] = not is_comment(row), count
+    if ranks or first not in lines:
+        return max(ranks, key=ranks.__getitem__, default=None)
+    row, second = lines[first], lines[body[1]] if len(body) > 1 else ()
+    has_name = any(is_word(row[j]) for j in shape.numeric) and not any(map(is_word, second[1:]))
+    return first if has_name or (_is_axis(row) and not _is_axis(second)) else None
+
+
+def _is_axis(row: Row) -> bool:
+    """Columns may be named by years or wavelengths, or counted as pandas does beside its index."""
+    cells = list(filter(is_number, row))
+    if cells and all(re.fullmatch(r" *(19|20)\d\d *", cell) for cell in cells):
+        return True
+    if len(row) > 1 and list(row) == ["", *map(str, range(len(row) - 1))]:
+        return True
+    values = [float(x.replace(",", ".")) for x in cells if re.fullmatch(r" *\d+([.,]\d+)?", x)]
+    steps = {(a < b) - (a > b) for a, b in itertools.pairwise(values)}
+    return len(values) > _SURE_OF_AN_AXIS and steps in ({1}, {-1})
+
+
+class Header:
+    """`numeric` columns mostly hold numbers in the first rows. The `keys` are those that are scored
+    or, failing those, the first numeric ones. Rows may all end in empty cells, up to `width`."""
+
+    def __init__(
+        self, lines: Lines, separator: str | None, line: int | None, source: Source, is_quoted: bool
+    ) -> None:
+        self.separator, self.line, self._source = separator, line, source
+        self.sample, width, self.numeric = _Shape.of(_below(lines, line or 0))
+        rows, wanted = list(self.sample.values()), source.wanted
+        self.cells = uncommented(lines[line], separator) if line else []
+        names = names_of(self.cells) or [str(j + 1) for j in range(width)]
+        is_wider = bool(separator and rows) and all(len(row) == width > len(names) for row in rows)
+        if is_wider and width == len(names) + 1 and self._has_row_names(names, is_quoted):
+            names = names_of(["", *self.cells])
+        self.names = source.names = names
+        self.width = width if is_wider else len(names)
+        self.places = wanted.places_in(names)
+        self.keys = {name: self.places[name][0] for name in wanted.scored if name in self.places}
+        if not wanted.scored:
+            numeric = (
+                (x, js[0]) for x, js in self.places.items() if js[0] in set(self.numeric[:99])
+            )
+            self.keys = dict(itertools.islice(numeric, FIRST_CELLS))
+        self.has_comments = not rows or not all(row[0].startswith("#") for row in rows)
+
+        # A row may leave off columns without numbers, if another row shows that they exist.
+        n_named = max((j + 1 for j, x in enumerate(self.cells) if x.strip()), default=len(names))
+        self._least = n_named + (len(names) > len(self.cells) > 0)
+        if any(len(row) >= self._least for row in rows):
+            ends = (next((j for j in range(len(x))[::-1] if is_number(x[j])), 0) for x in rows)
+            self._least = min(self._least, 1 + max(ends))
+        self._tell_of_numbers()
+
+    def _has_row_names(self, names: Row, is_quoted: bool) -> bool:
+        """R writes a name before each row, but none for that column. It quotes them, or counts."""
+        rows, scored = self.sample.values(), places_of(self._source.wanted.scored, names).values()
+        firsts = [row[0].strip() for row in rows]
+        counts = firsts in (list(map(str, range(i, i + len(rows)))) for i in (0, 1))
+        if any(row[-1].strip() for row in rows):
+            are_words = [0] in scored and all(map(is_word, firsts))
+            # Beside commas, a count is as likely an id, and the odd cell a split or an unnamed one.
+            is_named = is_quoted or (self.separator != "," and (counts or are_words))
+            return is_named and len(set(firsts)) == len(firsts)
+        if counts and scored and all(js[0] + 1 in self.numeric for js in scored):
+            raise N4mError(
+                f"the rows have one cell more than the header, and their last is empty; add "
+                f"{self.separator!r} to the start of the header if their first cell is a row name, "
+                "and otherwise to its end"
+            )
+        return False
+
+    def _tell_of_numbers(self) -> None:
+        source, numbers = self._source, self._source.numbers
+        source.separator = self.separator or " "
+        numbers.may_group = self.separator != "," and not source.is_nonmem
+        numbers.is_fortran = source.is_nonmem or "DV" in self.names
+        if self.separator is None:
+            return
+        for line, row in self.sample.items():
+            for name, j in self.keys.items() if not numbers.mark and self.aligned(row) else ():
+                numbers.settle("".join(row[j : j + 1]).strip(), source.place(line, name))
+        if not numbers.mark:
+            told = {mark_of(x) for row in self.sample.values() for x in row if self.aligned(row)}
+            usual = "," if self.separator == ";" else "."
+            numbers.usual = usual if usual in told or told <= {None} else None
+
+    def aligned(self, row: Row) -> Row | None:
+        """A cell for each name. A cell that is lost or split would move a number into place."""
+        count, separator = len(self.names), self.separator
+        if len(row) == count or separator is None:
+            return row
+        if len(row) > count and not "".join(row[count:]).strip():
+            return row[:count] if len(row) == self.width or separator != "," else None
+        if separator == " " and not self._source.reading.separator:
+            return None
+        if len(row) < self._least or any(is_word(row[j]) for j in self.numeric if j < len(row)):
+            return None
         if len(row) < count:
-            return len(row) >= self._least_cells
-        could_be_split = self.separator == "," and count - 1 not in self.keys.values()
-        return not "".join(row[count:]).strip() and (len(row) == self.width or not could_be_split)
-
-    def is_commented(self, row: Row) -> bool:
-        """A label such as #3 or #ff0000 is no comment, but a number with a # before it is."""
-        if not (self.has_comments and row and row[0].startswith("#")):
-            return False
-        return is_comment(row) or (self.names[0] in self.numeric and is_number(row[0][1:]))
+            return [*row, *[""] * (count - len(row))]
+        is_text = separator == " " and is_word(row[count - 1])
+        return [*row[: count - 1], " ".join(row[count - 1 :])] if is_text else None
 
     def misfit(self, row: Row) -> str:
-        if self.is_commented(row):
-            return (
-                "starts with '#', but could be data; delete the '#', or add a space to make a note"
+        hint = "give every row all its cells, and quote any that holds the separator"
+        option = self._source.reading.option
+        if self.separator == " ":
+            hint = (
+                "write a missing value as NA, and quote text that has spaces; if only the last "
+                f"cell has spaces or is left off, use {option('separator', 'space')}"
             )
-        hint = (
-            "write a missing value as NA, and quote text that has spaces"
-            if self.separator == " "
-            else "give every row all its cells, and quote any that holds the separator"
-        )
-        if len(row) == len(self.names) + 1 and not self.has_row_names:
-            hint += "; if the first cell is a row name, give that column a name in the header"
-        elif len(row) == 1:
+        if len(row) == 1:
             hint = "if a table with another separator starts here, save it as a file of its own"
-        usual = "the rows have" if self.has_row_names else "the header has"
-        return f"has {counted(len(row), 'cell')}, but {usual} {len(self.names)}; {hint}"
-
-    @cached_property
-    def _least_cells(self) -> int:
-        needed = (j for j, name in enumerate(self.names) if name not in self.droppable)
-        is_named = all(cell.strip() for cell in self.cells[1 : max(self.keys.values(), default=0)])
-        return 1 + max([0, *needed, *self.keys.values()]) if is_named else len(self.names)
+        elif len(row) == len(self.names) + 1:
+            hint += "; if the first cell is a row name, give that column a name in the header"
+        return f"has {counted(len(row), 'cell')}, but the header has {len(self.names)}; {hint}"
 
 
-def is_unnamed(name: str) -> bool:
-    return re.fullmatch(r"Column \d+", name) is not None
+def uncommented(row: Row, separator: str | None) -> Row:
+    """NumPy writes a header as a comment, and others put a word and a colon before it."""
+    if separator == " " and row[0] == "#" and len(row) > 2:
+        return row[1 + row[1].endswith(":") :]
+    return [row[0].removeprefix("# "), *row[1:]]
 
 
-def usual_width(rows: Sequence[Row]) -> int:
-    """That of most rows with two numbers or, failing those, with one or none."""
-    weights: Counter[int] = Counter()
-    for row in rows:
-        weights[len(row)] += len(rows) ** min(2, sum(map(is_number, row)))
-    return max(weights, key=weights.__getitem__, default=0)
+def names_of(cells: Row) -> list[str]:
+    return [label_of(cell).replace("\n", " ") or f"Column {j + 1}" for j, cell in enumerate(cells)]
 
 
-def numeric_columns(rows: Sequence[Row]) -> list[int]:
-    """Those in which numbers are at least half of what is not missing."""
-    lead: Counter[int] = Counter()
-    for row in rows:
-        if any(numbers := list(map(is_number, row))):
-            for j, cell in enumerate(row):
-                if numbers[j] or not (is_missing(cell) or is_value(cell)):
-                    lead[j] += 1 if numbers[j] else -1
-    return sorted(j for j, count in lead.items() if count >= 0)
+def _below(lines: Lines, line: int) -> Sequence[tuple[int, Row]]:
+    return [item for item in lines.items() if item[0] > line]

@@ -1,210 +1,239 @@
 """Sorts the lines of a text or a sheet: each is blank, a row, or left out for a reason."""
 
+import bisect
+import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from n4m._shared.binding import N4mError
 
 from .batch import Batch, Cells, Source
-from .header import SEPARATORS, Header, Row
-from .search import uncommented
-from .spelling import (
-    are_units,
-    is_comment,
-    is_missing,
-    is_name,
-    is_nonmem_title,
-    is_number,
-    is_value,
-    words_and_numbers,
-)
-from .text import folded
+from .header import FIRST_CELLS, Header, Lines, uncommented
+from .options import places_of
+from .spelling import WORDS, is_comment, is_missing, is_nonmem_title, is_number
+from .streams import refuse_blank_lines
+from .text import Mask, Row, folded
 
-NumberedRow: TypeAlias = tuple[int, Row]
-
-ROW, BLANK, NEW_HEADER = "row", "blank", "for repeating the header"
+ROW, EMPTY, NEW_HEADER = "row", "as empty", "for repeating the header"
 NOTE, UNITS, OTHER_TABLE = "as a title or note", "as units", "as part of another table"
 
-NUMBER_STARTS, NUMBER_ENDS = "0123456789+-.,", "0123456789"
-BATCH_CHARACTERS = 1 << 20
 
-_ANNOUNCES_A_NOTE = re.compile(
-    r"\s*(\*+\s*[^*\s]|[^\d:]*[^\W\d] ?:(\s|$))"
-)  # "* estimated", "Source: lab"
+class Block(Protocol):
+    """Lines that a library has split. Those that are neither blank nor odd are rows, once the table
+    has begun. Blank lines that have separators are `is_empty` too."""
+
+    is_blank: Mask
+    is_empty: Mask
+    is_odd: Mask
+
+    def row(self, i: int) -> tuple[Row, int]:
+        """The cells that start on line i, and how many lines they take."""
+
+    def columns(self, is_plain: Mask, others: dict[int, Row]) -> dict[int, Cells]:
+        """Of the plain lines and the other rows, in their order."""
 
 
-class LineSorter:
-    """Takes the lines above a table's first header at once, and then each line below it."""
+class Sorter:
+    def __init__(self, source: Source, header: Header, above: Lines) -> None:
+        self.header, self._source, self._table = header, source, 0
+        self._folded = list(map(folded, header.cells))
+        self._order: list[int] = []  # of the columns below a header that has another
+        self._has_rows = self._is_elsewhere = self._follows_title = False
+        self._n_blank = 0
+        self.titles: set[str] = set()
+        starts = [line for line, row in above.items() if is_nonmem_title(row)] or [0]
+        for line, row in above.items():
+            is_elsewhere = starts[0] < line < starts[-1]
+            if not is_elsewhere and source.reading.header is True:
+                self._check_title(line, row)
+            self.titles.add(_text(row))
+            source.leave_out(OTHER_TABLE if is_elsewhere else NOTE, line, row)
 
-    def __init__(self, source: Source, header: Header, above: Sequence[Row]) -> None:
-        self.header, self.table, self._source = header, 0, source
-        self._codes = source.reading.missing
-        required = source.wanted.required or tuple(filter(str.strip, header.cells))
-        self._named = source.wanted._replace(required=required)
-        self._titles: set[tuple[object, ...]] = set()
-        self._is_nonmem = "DV" in header.names
-        self._has_rows = self._is_elsewhere = False
-        self._last_left_out = self._last_nonmem_title = -1
-        tables = [i for i, row in enumerate(above) if is_nonmem_title(row)]
-        for i, row in enumerate(above):
-            if tables and tables[0] < i < tables[-1] and "".join(row).strip():
-                source.leave_out(OTHER_TABLE, i + 1, row)
-            elif "".join(row).strip():
-                self._take_title(i + 1, row)
+        # Where a summary may have its label. Without scored columns, a column of ids is a key too.
+        wanted, reading = source.wanted, source.reading
+        named = [bool(x.strip()) for x in header.cells]  # beyond a gap, cells are beside the table
+        end = next((j + 1 for j in range(1, len(named)) if named[j - 1] > named[j]), len(header.names))
+        firsts = set(range(min(end, FIRST_CELLS)))
+        firsts -= set(header.keys.values() if wanted.scored else ())
+        firsts -= {j for js in places_of(wanted.grouped, header.names).values() for j in js}
+        self._firsts = [] if reading.keeps_totals or source.is_nonmem else sorted(firsts)
+        self.needed = {*self._firsts, *(j for js in header.places.values() for j in js)}
 
-    @property
-    def is_among_rows(self) -> bool:
-        return self._has_rows and not self._is_elsewhere
-
-    def batches(self, rows: Iterable[NumberedRow]) -> Iterator[Batch]:
-        kept: dict[int, Row] = {}
-        size = 0
-        for line, row in rows:
-            kind = self.kind(line, row)
-            is_full = size > BATCH_CHARACTERS * self.header.scale
-            if kept and (is_full or self.starts_a_table(kind, row)):
-                yield self._batch_of(kept)
-                kept, size = {}, 0
+    def batches(self, block: Block, first: int) -> Iterator[Batch]:
+        """`first` is the number of the block's first line."""
+        is_blank, is_empty = block.is_blank, block.is_empty.copy()
+        is_plain, odd = ~(is_blank | block.is_odd), np.flatnonzero(block.is_odd).tolist()
+        others: dict[int, Row] = {}
+        starts, i = [], 0
+        while i < len(is_plain):
+            if self._has_rows and not (self._is_elsewhere or self._follows_title or self._order):
+                if (k := bisect.bisect_left(odd, i)) == len(odd):
+                    break
+                i = odd[k]
+            elif is_blank[i]:
+                i += int(is_blank[i:].argmin()) or len(is_plain)
+                continue
+            row, n_lines = block.row(i)
+            kind = self._kind(first + i, row, is_blank[i - 1] if i else self._n_blank > 0)
+            is_plain[i + (kind == ROW and not self._order) : i + n_lines] = False
+            is_empty[i : i + n_lines] = False
             if kind != ROW:
-                self.leave_out(kind, line, row)
-            elif self.header.fits(row):
-                kept[line], self._has_rows = row, True
-                size += len(row) + sum(map(len, row))
-            else:
-                raise N4mError(f"{self._source.unit} {line} {self.header.misfit(row)}")
-        if kept:
-            yield self._batch_of(kept)
+                self._source.leave_out(kind, first + i, row)
+                starts += [first + i] * (kind == NEW_HEADER and not self._source.is_nonmem)
+            elif not is_plain[i]:
+                others[i] = self._aligned(first + i, row)
+            self._has_rows |= kind == ROW
+            i += n_lines
+        for i in np.flatnonzero(is_empty)[:1].tolist():
+            self._source.leave_out(EMPTY, first + i, block.row(i)[0], int(is_empty.sum()))
+        n_blank = len(is_blank) if is_blank.all() else int(is_blank[::-1].argmin())
+        self._n_blank = n_blank + self._n_blank * (n_blank == len(is_blank))
+        refuse_blank_lines(self._n_blank)
 
-    def batch(
+        cells = block.columns(is_plain, others)
+        is_plain[list(others)] = True
+        lines = first + np.flatnonzero(is_plain)
+        yield from self._by_table(lines, cells, lambda line: block.row(line - first)[0], starts)
+
+    def _by_table(
         self,
-        lines: NDArray[np.int64],
-        column: Callable[[int], Cells],
+        lines: np.typing.NDArray[np.int64],
+        cells: dict[int, Cells],
         cells_of: Callable[[int], Row],
-    ) -> Batch:
+        starts: Iterable[int],
+    ) -> Iterator[Batch]:
         header = self.header
-        columns = {name: list(map(column, places)) for name, places in header.places.items()}
-        keys = [name for name in header.keys if name in columns]
-        return Batch(self._source, header.names, lines, columns, self.table, keys, cells_of)
+        columns = {name: [cells[j] for j in places] for name, places in header.places.items()}
+        firsts = {j: cells[j] for j in self._firsts}
+        ends = [0, *np.searchsorted(lines, list(starts)).tolist(), len(lines)]
+        for k, (start, end) in enumerate(itertools.pairwise(ends)):
+            self._table += k > 0
+            whole = Batch(
+                self._source,
+                header.names,
+                lines,
+                columns,
+                self._table,
+                header.keys,
+                firsts,
+                cells_of,
+            )
+            if start < end:
+                yield whole[start:end] if len(ends) > 2 else whole
 
-    def kind(self, line: int, row: Row) -> str:
-        keys = self.header.key_cells(row)
-        is_plain = self._are_plain(keys) and self.header.fits(row)
-        if self.is_among_rows and is_plain and keys[0] not in self.header.name_set:
-            return ROW  # as most lines are
-        if not "".join(row).strip():
-            return BLANK
-        if is_nonmem_title(row):
+    def _aligned(self, line: int, row: Row) -> Row:
+        if self._order and len(row) >= len(self._order):
+            n = len(self._order)
+            shift = len(self.header.names) - n  # for row names
+            row = [*row[:shift], *(row[shift + j] for j in self._order), *row[shift + n :]]
+        aligned = self.header.aligned(row)
+        if aligned is None or len(row) < len(self._order):
+            raise N4mError(f"{self._source.unit} {line} {self.header.misfit(row)}")
+        return aligned
+
+    def _kind(self, line: int, row: Row, follows_blank: bool) -> str:
+        header, text = self.header, _text(row)
+        if not text:
+            return EMPTY
+        follows_title, self._follows_title = self._follows_title, is_nonmem_title(row)
+        if self._follows_title:
             return NOTE
-        if self._is_header(row, keys):
+        cells = uncommented(row, header.separator)
+        if folded(cells[0]) in self._folded and (order := self._order_of(cells)) is not None:
+            if order != self._order and not self._has_rows:
+                raise N4mError(self._second_header(line, row))
+            self._order, self._is_elsewhere = order, False
+            self._has_rows &= self._source.is_nonmem
             return NEW_HEADER
-        is_announced = line == self._last_nonmem_title + 1 and not any(map(is_value, row))
-        if self._is_elsewhere or is_announced:
+        has_number = any(map(is_number, row))
+        self._is_elsewhere |= follows_title and not has_number
+        if self._is_elsewhere:
             return OTHER_TABLE
-        if not self._has_rows and self._are_units(row, keys):
+        aligned = header.aligned(row)
+        if header.has_comments and row[0].startswith("#") and not is_missing(row[0]):
+            if is_comment(row) or not (aligned and has_number):
+                return NOTE
+            if not self._source.reading.all_rows:
+                raise N4mError(
+                    f"{self._source.unit} {line} starts with '#', but could be data; add a space "
+                    f"to make a note, or score it with {self._source.reading.option('all_rows')}"
+                )
+        filled = [cell.strip() for cell in row if cell.strip()]
+        numeric = (
+            [aligned[j].strip() for j in header.numeric if j < len(aligned)] if aligned else []
+        )
+        if re.match(WORDS["note"], text) and (numeric or not aligned):
+            is_prose = header.separator == " " and sum(map(is_number, numeric)) < 2
+            if is_prose or not (has_number or (aligned and len(filled) > 1)):
+                return NOTE
+        if text in self.titles and not (aligned and has_number):
+            return NOTE
+        if has_number:
+            return ROW
+        if not self._has_rows and _are_units(list(filter(None, numeric)), row):
             return UNITS
-        return NOTE if not is_plain and self._is_note(line, row, keys) else ROW
+        # With two numbers or two names, it may belong to a table of another layout.
+        pieces = re.split(r"[\s,;|]+", text)
+        n_names = len({*map(folded, [*pieces, *filled])} & {*self._folded})
+        if sum(map(is_number, pieces)) > 1 or n_names > 1:
+            return ROW
+        is_apart = not aligned or (follows_blank and len(filled) == 1 and bool(numeric))
+        return NOTE if is_apart and (" " in text or not re.match("[^`=_-]", text)) else ROW
 
-    def starts_a_table(self, kind: str, row: Row) -> bool:
-        """NONMEM repeats the header within a table."""
-        goes_on = self._is_nonmem and not self._is_elsewhere and row == self.header.cells
-        return kind == NEW_HEADER and not goes_on
+    def _order_of(self, cells: Row) -> list[int] | None:
+        """None unless the cells are the header's, and empty if they have its order."""
+        theirs = list(map(folded, cells))
+        if theirs == self._folded and not all(map(is_number, cells)):
+            return []
+        if sorted(theirs) != sorted(self._folded) or all(map(is_number, cells)):
+            return None
+        return list(map(theirs.index, self._folded))
 
-    def leave_out(self, kind: str, line: int, row: Row) -> None:
-        self._last_left_out = line
-        if kind != BLANK:
-            self._source.leave_out(kind, line, row)
-        if is_nonmem_title(row):
-            self._last_nonmem_title, self._is_nonmem = line, True
-        elif kind == OTHER_TABLE:
-            self._is_elsewhere = True
-        elif self.starts_a_table(kind, row):
-            if not self._has_rows:
-                self._refuse_other_order(line, row)
-            self.header = replace(self.header, cells=uncommented(row, self.header.separator))
-            self.table += 1
-            self._has_rows = self._is_elsewhere = False
-
-    def _take_title(self, line: int, row: Row) -> None:
-        words, numbers = words_and_numbers(row)
-        is_data = self.header.fits(row) and self.header.could_be_data(row, self._codes)
-        is_data |= len(row) == len(self.header.names) and all(row) and sum(map(is_number, row)) > 1
-        if (is_data or (numbers > 1 and not words)) and not is_comment(row):
+    def _check_title(self, line: int, row: Row) -> None:
+        """Sorting a file moves its header, and brings the headers of joined files together."""
+        if self._order_of(row):
+            raise N4mError(self._second_header(line, row))
+        if len(row) == 1 and self._order_of(re.split(r"[\t,;|]", row[0])) is not None:
             raise N4mError(
-                f"{self._source.quote(line, row)} could be data but "
-                "stands above the header; move the header to the top or, if the line is a title, "
-                "start it with '# '"
+                f"{self._source.quote(line, row)} starts a table with another separator; save "
+                "each as a file of its own"
             )
-        self._refuse_other_order(line, row)
-        self._titles.add(_pattern(row))
-        self.leave_out(NOTE, line, row)
-
-    def _refuse_other_order(self, line: int, row: Row) -> None:
-        """Sorting joined tables brings their headers together."""
-        ours, theirs = (list(map(folded, cells)) for cells in (self.header.cells, row))
-        if ours != theirs and sorted(ours) == sorted(theirs):
+        is_long = len(row) > len(self.header.names) and self.header.separator != " "
+        aligned = row if is_long else self.header.aligned(row) or ()
+        cells = [aligned[j] for j in self.header.numeric if j < len(aligned)]
+        count = sum(map(is_number, cells))
+        is_data = count > 1 or (
+            count and all(map(str.strip, cells)) and self.header.separator != " "
+        )
+        pieces = re.split(r"[\s,;|]+", _text(row))
+        if (is_data or (len(pieces) > 1 and all(map(is_number, pieces)))) and not is_comment(row):
             raise N4mError(
-                f"{self._source.quote(line, row)} is a second header with another order, and no "
-                "rows stand between them; put each above its own rows"
+                f"{self._source.quote(line, row)} could be data but stands above the header; move "
+                "the header to the top or, if the line is a title, use "
+                + self._source.reading.header_option(self.header.line)
             )
 
-    def _are_plain(self, keys: Row) -> bool:
-        """Whether some start and end as a number does, and the others are missing."""
-        others = [x for x in keys if not (x and x[0] in NUMBER_STARTS and x[-1] in NUMBER_ENDS)]
-        return len(others) < len(keys) and all(is_missing(x, self._codes) for x in others)
-
-    def _is_header(self, row: Row, keys: Row) -> bool:
-        cells = uncommented(row, self.header.separator)
-        if not self._source.reading.header:
-            return False
-        if not self._are_plain(keys):
-            return cells == self.header.cells or self._named.is_in(cells)
-        # Where columns are named by numbers, a row may hold those numbers too.
-        is_same = set(map(folded, cells)) == set(map(folded, self.header.cells))
-        return is_same and any(map(is_name, cells))
-
-    def _are_units(self, row: Row, keys: Row) -> bool:
-        """A sample has a label, so any words will do where the first cell is empty."""
-        if any(map(is_number, row)) or any(map(is_value, keys)) or not keys:
-            return False
-        if not row[0].strip() and all(x[:1].isalpha() for x in keys):
-            return True
-        return are_units(keys if any(map(str.isalnum, "".join(keys))) else row)
-
-    def _is_note(self, line: int, row: Row, keys: Row) -> bool:
-        header, text = self.header, " ".join(row).strip()
-        fits = header.fits(row)
-        if fits and header.could_be_data(row, self._codes):
-            return False
-        if is_comment(row) or _pattern(row) in self._titles:
-            return True
-        words, numbers = words_and_numbers(row)
-        if 1 < numbers > words / 2 or any(
-            self._named.is_in(text.split(s)) for s in SEPARATORS[:-1]
-        ):
-            return False  # it may belong to a table with another separator
-        is_alone = sum(bool(cell.strip()) for cell in row) == 1
-        if _ANNOUNCES_A_NOTE.match(text) and (not fits or is_alone or header.separator == " "):
-            return bool(keys) or not fits
-        if any(is_value(cell, self._codes) for cell in keys):
-            return False
-        if not fits:
-            return not any(map(str.isalnum, text)) or (" " in text if is_alone else words > 2)
-        is_set_apart = self._has_rows and line == self._last_left_out + 1
-        return bool(keys) and is_alone and is_set_apart and words > 1
-
-    def _batch_of(self, rows: dict[int, Row]) -> Batch:
-        def column(j: int) -> Cells:
-            return Cells.of([row[j] if j < len(row) else "" for row in rows.values()])
-
-        return self.batch(np.fromiter(rows, np.int64), column, rows.__getitem__)
+    def _second_header(self, line: int, row: Row) -> str:
+        return (
+            f"{self._source.quote(line, row)} is a second header with another order, and no rows "
+            "stand between them; put each above its own rows"
+        )
 
 
-def _pattern(row: Row) -> tuple[object, ...]:
-    """The same for the titles of joined files: their first word, and which cells are filled."""
-    first_word = re.sub(r"\d+", "0", " ".join(row).split()[0])
-    return first_word, *(j for j, cell in enumerate(row) if cell.strip())
+def _are_units(cells: Row, row: Row) -> bool:
+    """A sample has a label, so any words will do where the first cell is empty."""
+    if not cells or any(map(is_missing, cells)):
+        return False
+    if not row[0].strip() and all(cell[0].isalpha() for cell in cells):
+        return True
+    is_rule = not any(map(str.isalnum, "".join(cells))) and "%" not in cells
+    return all(
+        re.fullmatch(WORDS["unit"], x.strip()) for x in (filter(None, row) if is_rule else cells)
+    )
+
+
+def _text(row: Row) -> str:
+    return " ".join(" ".join(row).split())

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from n4m._shared.binding import Floats
 
+from .spelling import WORDS
+
 _Mask = NDArray[np.bool_]
 _Read = Callable[[Any], Floats]
 
 CENSORED = "CENS"
 _WEIGHTED = ("WRES", "CWRES")
 _HELD_OUT = 100  # the MDV of an observation that estimation ignores
-_ONLY_IN_PHARMACOMETRICS = {"DV", "MDV", "EVID", "IPRED", "WRES", "CWRES", "POPPRED"}
-_CENSORING = (CENSORED, "CENSORED", "BLQ", "BQL", "BLOQ")
 
 
 def columns(names: Iterable[Hashable], scored: Collection[Hashable]) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def columns(names: Iterable[Hashable], scored: Collection[Hashable]) -> dict[str
     so these count only beside a name that is NONMEM's own."""
     names = list(names)
     present = {_key(name): name for name in reversed(names)}
-    if not (present.keys() & _ONLY_IN_PHARMACOMETRICS or {"ID", "TIME", "AMT"} <= set(names)):
+    if not (present.keys() & set(WORDS["pharmacometric"]) or {"ID", "TIME", "AMT"} <= set(names)):
         return {CENSORED: CENSORED} if CENSORED in names and CENSORED not in scored else {}
     flags = present.keys() - set(map(_key, scored))
     used = flags & {"MDV", "EVID"} or flags & {"AMT"} | (_all_of(flags, "RATE", "SS"))
@@ -35,7 +35,7 @@ def columns(names: Iterable[Hashable], scored: Collection[Hashable]) -> dict[str
     weighted = [present[key] for key in _WEIGHTED if key in flags]
     if not used and weighted and "DV" in present:  # as a table with NOAPPEND may be
         found = {"RES": weighted[0], "DV": present["DV"]}
-    return found | next(({CENSORED: present[key]} for key in _CENSORING if key in flags), {})
+    return found | next(({CENSORED: present[x]} for x in WORDS["censoring"] if x in flags), {})
 
 
 def left_out(

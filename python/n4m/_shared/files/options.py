@@ -1,6 +1,7 @@
 """What the user says about a file, and which of its columns are wanted."""
 
 import io
+import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -10,12 +11,15 @@ from n4m._shared.binding import N4mError
 
 from .text import folded, listed, quoted
 
+CHOICES = {"decimal": (".", ","), "totals": ("keep", "drop"), "unmatched": ("drop",)}
+_SPELT = {"tab": "\t", "\\t": "\t", "space": " "}
+
 
 @dataclass(frozen=True)
 class Reading:
     """The options of `read_table`. `in_shell` makes messages spell them as a command does."""
 
-    header: bool = True
+    header: bool | int = True
     missing: tuple[str, ...] = ()
     decimal: str | None = None
     encoding: str = "utf-8"
@@ -23,13 +27,20 @@ class Reading:
     visible_rows: bool = False
     all_rows: bool = False
     in_shell: bool = False
+    separator: str | None = None
+    totals: str | None = None
+    unmatched: str | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "missing", tuple(code.strip() for code in texts(self.missing)))
-        if not isinstance(self.header, bool):
-            raise N4mError(f"header must be True or False, not {self.header!r}")
-        if self.decimal not in (None, ".", ","):
-            raise N4mError(f'decimal must be "." or ",", not {self.decimal!r}')
+        object.__setattr__(self, "separator", _SPELT.get(str(self.separator), self.separator))
+        if self.header is not False and not (isinstance(self.header, int) and self.header > 0):
+            raise N4mError(f"header must be True, False or a line from 1 on, not {self.header!r}")
+        if self.separator is not None and not re.fullmatch(r"[\t !#-/:-@^|~]", str(self.separator)):
+            raise N4mError(f"the separator must be tab, space or one sign, not {self.separator!r}")
+        for name, choices in CHOICES.items():
+            if (given := getattr(self, name)) not in (None, *choices):
+                raise N4mError(f"{name} must be {' or '.join(map(repr, choices))}, not {given!r}")
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except LookupError:
@@ -43,6 +54,13 @@ class Reading:
         if isinstance(value, bool):
             return f"--{flag}" if value else f"--no-{flag}"
         return f"--{flag} {shlex.quote(value)}"
+
+    def header_option(self, line: object) -> str:
+        return f"--header-line {line}" if self.in_shell else f"header={line}"
+
+    @property
+    def keeps_totals(self) -> bool:
+        return self.totals == "keep" or (self.all_rows and self.totals is None)
 
     @property
     def omit_option(self) -> str:
@@ -67,15 +85,17 @@ def texts(given: object) -> tuple[str, ...]:
 class Wanted(NamedTuple):
     """Column names, as the user gave them.
 
-    The header has all that are `required`. Those that are `scored` hold numbers, and so tell rows
-    from other lines. No two that are `distinct` may be one column. `also` picks further columns
-    from the names in a header.
+    The header has all that are `required`. Those that are `scored` hold numbers, and `labels` do
+    not. Rows are `grouped` or filtered by some. No two that are `distinct` may be one column.
+    `also` picks further columns from the names in a header.
     """
 
     required: tuple[str, ...] = ()
     scored: tuple[str, ...] = ()
     distinct: tuple[str, ...] = ()
     also: Callable[[Sequence[str]], Iterable[str]] = lambda _: ()
+    labels: tuple[str, ...] = ()
+    grouped: tuple[str, ...] = ()
 
     def is_in(self, names: Sequence[str]) -> bool:
         return set(map(folded, self.required)) <= set(map(folded, names))

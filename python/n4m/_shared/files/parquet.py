@@ -12,7 +12,7 @@ from n4m._shared.binding import N4mError
 from .batch import Batch, Cells, Source
 from .text import label_of
 
-_BATCH_ROWS = 1 << 16
+_BATCH_ROWS = 1 << 19
 
 
 def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Iterator[Batch]:
@@ -29,22 +29,30 @@ def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Ite
             pre_buffer=False,
             page_checksum_verification=True,
         )
-        given = [*stored, *(name for name in partition if name not in stored)]
+        # pandas stores an index that counts as its start and step.
+        indexes = (parquet.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+        counts = {str(x["name"]): x for x in indexes if isinstance(x, dict) and x["name"]}
+        given = [*stored, *(name for name in [*partition, *counts] if name not in stored)]
         names = source.names = list(map(label_of, given))
         places = source.wanted.places_in(names)
         needed = {given[j] for each in places.values() for j in each}.intersection(stored)
         first = 1
-        for batch in parquet.iter_batches(_BATCH_ROWS, columns=sorted(needed), use_threads=False):
+        for batch in parquet.iter_batches(_BATCH_ROWS, columns=sorted(needed)):
             read: dict[str, list[Cells]] = {}
             for name, column in zip(batch.schema.names, batch.columns, strict=True):
                 read.setdefault(name, []).append(Cells(stored=column))
             for name, label in partition.items():
                 read.setdefault(name, [Cells(pa.repeat(label, len(batch)))])
+            lines = np.arange(first, first + len(batch))
+            for name, x in counts.items():
+                read.setdefault(
+                    name, [Cells(stored=pa.array(x["start"] + x["step"] * (lines - 1)))]
+                )
             columns = {
                 name: [cells for x in dict.fromkeys(given[j] for j in each) for cells in read[x]]
                 for name, each in places.items()
             }
-            yield Batch(source, names, np.arange(first, first + len(batch)), columns)
+            yield Batch(source, names, lines, columns)
             first += len(batch)
     except (pa.ArrowException, OSError) as error:
         raise N4mError(f"the Parquet file is cut short or damaged ({error})") from None

@@ -16,13 +16,14 @@ from n4m._shared.binding import N4mError
 from . import delimited, records
 from .account import Account
 from .batch import Batch, Source
-from .compression import DAMAGE, decompressed
 from .options import Reading, Wanted
+from .streams import DAMAGE, blocks, decompressed
 from .totals import without_totals
 
 FileName: TypeAlias = str | os.PathLike[str]
 
 _STARTS_AS_JSON = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+MAX_HELD_BYTES = 500_000_000  # of Parquet or a workbook that is piped or compressed
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -58,7 +59,7 @@ def read_batches(
         _explained(source),
     ):
         told = _told(batches, file, on_progress)
-        yield from told if source.reading.all_rows else without_totals(told)
+        yield from told if source.reading.keeps_totals else without_totals(told)
 
 
 def _told(batches: Iterator[Batch], file: Any, tell: Callable[[int], object]) -> Iterator[Batch]:
@@ -73,7 +74,7 @@ def _told(batches: Iterator[Batch], file: Any, tell: Callable[[int], object]) ->
 def column_names(path: FileName, reading: Reading) -> Sequence[str]:
     """Reads no further than the first rows."""
     file, partition = next(iter(files_of(path).items()))
-    source = Source(replace(reading, all_rows=True), Wanted(), Account())
+    source = Source(replace(reading, all_rows=True, totals=None), Wanted(), Account())
     with contextlib.closing(read_batches(file, source, partition)) as batches:
         next(batches, None)
     return source.names
@@ -96,34 +97,43 @@ def _explained(source: Source) -> Iterator[None]:
 
 def _batches(file: Any, source: Source, partition: dict[str, str]) -> Generator[Batch, None, None]:
     reading, stream = source.reading, decompressed(file)
-    start = stream.peek(1024)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise N4mError("this is an old .xls or a protected workbook; save it as plain .xlsx or CSV")
-    if start.startswith(b"PK\x03\x04"):
+    start = stream.peek(1024)[:1024]
+    if start.startswith(b"\x28\xb5\x2f\xfd"):
+        raise N4mError("this file is compressed by zstd; unpack it, as with zstd -d")
+    is_book = start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    is_parquet = start.startswith(b"PAR1\x15")
+    is_json = _STARTS_AS_JSON.match(start.decode(reading.encoding, "replace"))
+    # Among several files, an option is for those that it fits.
+    if reading.sheet is not None and not (is_book or source.prefix):
+        option = reading.option("sheet", str(reading.sheet))
+        raise N4mError(f"{option} is for a workbook, which this file is not")
+    if reading.header is not True and (is_parquet or is_json) and not source.prefix:
+        raise N4mError("this file names its columns, so it takes no option for its header")
+    if is_book:
         from . import sheets
 
         source.unit = "row"
         yield from sheets.batches(_seekable(stream, file), source)
-        return
-    if reading.sheet is not None and not source.prefix:  # among several, it is for the workbooks
-        option = reading.option("sheet", str(reading.sheet))
-        raise N4mError(f"{option} is for an xlsx workbook, which this file is not")
-    is_parquet = start.startswith(b"PAR1\x15")
-    is_json = _STARTS_AS_JSON.match(start[:1024].decode(reading.encoding, "replace"))
-    if not reading.header and (is_parquet or is_json):
-        raise N4mError(
-            f"this file names its columns, so {reading.option('header', False)} is wrong"
-        )
-    if is_parquet:
+    elif is_parquet:
         from . import parquet
 
         source.unit = "row"
         yield from parquet.batches(_seekable(stream, file), source, partition)
-        return
-    # Bytes that do not decode matter only in a cell that is used, which then says so.
-    with io.TextIOWrapper(stream, reading.encoding, errors="replace") as text:
-        yield from (records if is_json else delimited).batches(text, source)
+    elif is_json:
+        yield from records.batches(blocks(stream, reading.encoding, records.MAX_BYTES), source)
+    else:
+        yield from delimited.batches(blocks(stream, reading.encoding), source)
 
 
 def _seekable(stream: Any, file: Any) -> Any:
-    return file if stream is file and file.seekable() else io.BytesIO(stream.read())
+    if stream is file and file.seekable():
+        return file
+    held = io.BytesIO()
+    while data := stream.read(1 << 20):
+        if held.write(data) and held.tell() > MAX_HELD_BYTES:
+            raise N4mError(
+                f"the limit for a piped or compressed file of this kind is "
+                f"{MAX_HELD_BYTES // 10**6} MB; give it as a plain file"
+            )
+    held.seek(0)
+    return held

@@ -1,12 +1,13 @@
 """A file's table, whole, as a pandas frame."""
 
+import itertools
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from n4m._shared.binding import N4mError
@@ -14,14 +15,22 @@ from n4m._shared.binding import N4mError
 from .account import Account
 from .batch import Batch, Cells, Source, is_text
 from .conditions import Condition
-from .header import is_unnamed
-from .numbers import are_all_numbers
 from .options import Reading, Wanted, texts
 from .selection import passing
 from .sources import FileName, files_of, read_batches
+from .spelling import WORDS
+from .text import matches, trimmed
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# 007 and an integer too long for a double are labels.
+_LABEL = r"^(0\d+|[+-]?\d{16,})$"
+_WHOLE = r"^[+-]?\d+$"
+_NUMBER = (
+    r"[+\x{2212}-]?(inf(inity)?|((\d+|[1-9]\d{0,2}([.,' \x{a0}\x{202f}\x{2019}]\d{3})+)([.,]\d*)?"
+    r"|[.,]\d+)([ed][+-]?\d+)?|\d\.\d{3,}[+-][1-3]\d\d)"
+)
 
 
 class Table(NamedTuple):
@@ -43,7 +52,8 @@ def read_file(
 
     conditions = [Condition.parse(text, reading) for text in texts(where)]
     required = (*holding, *(condition.column for condition in conditions))
-    wanted = Wanted(required, also=(lambda names: ()) if only_these else (lambda names: names))
+    grouped = tuple(condition.column for condition in conditions)
+    wanted = Wanted(required, also=lambda names: () if only_these else names, grouped=grouped)
     account, files = Account(), files_of(path)
     batches: list[Batch] = []
     sources = [Source(reading, wanted, account, f"{x}: " * (len(files) > 1)) for x in files]
@@ -54,40 +64,82 @@ def read_file(
         raise N4mError("; ".join(["the table has no rows", *account.notes()]))
 
     names = holding if only_these else (x for b in batches for x in b.names if x in b.columns)
-    columns = [(name, x) for name in dict.fromkeys(names) for x in _copies(batches, name)]
+    parts = {
+        (name, copy): [_copy(batch, name, copy) for batch in batches]
+        for name in dict.fromkeys(names)
+        for copy in range(max(len(batch.columns.get(name, ())) for batch in batches))
+    }
+    columns = _numbers(
+        batches, {key: x for key, x in parts.items() if all(y.stored is None for y in x)}
+    )
+    for key in parts.keys() - columns.keys():
+        columns[key] = _column(batches, key[0], parts[key])
     for source in sources:
-        source.numbers.finish()
-    columns = [x for x in columns if x[1].notna().any() or not is_unnamed(x[0])]
-    frame = pd.DataFrame(dict(enumerate(column for _, column in columns)))
-    frame.columns = pd.Index([name for name, _ in columns])
+        source.finish()
+
+    def is_kept(name: str, copy: int) -> bool:
+        if copy and pd.Series(columns[name, copy]).equals(pd.Series(columns[name, 0])):
+            return False
+        return not re.fullmatch(r"Column \d+", name) or pd.notna(columns[name, copy]).any()
+
+    kept = [key for key in parts if is_kept(*key)]
+    frame = pd.DataFrame({i: columns[key] for i, key in enumerate(kept)})
+    frame.columns = pd.Index([name for name, _ in kept])
     lines = np.concatenate([batch.lines for batch in batches])
     return Table(frame, lines, account.notes(), batches[0].names)
 
 
-def _copies(batches: list[Batch], name: str) -> list["pd.Series[Any]"]:
-    """The columns of that name, but for those that repeat the first."""
-    count = max(len(batch.columns.get(name, ())) for batch in batches)
-    first, *others = (_column(batches, name, copy) for copy in range(count))
-    return [first, *(other for other in others if not other.equals(first))]
+def _copy(batch: Batch, name: str, copy: int) -> Cells:
+    copies = batch.columns.get(name) or [Cells(pa.repeat("", len(batch)))]
+    return copies[min(copy, len(copies) - 1)]
 
 
-def _column(batches: list[Batch], name: str, copy: int) -> Any:
-    def alone(batch: Batch) -> Batch:
-        copies = batch.columns.get(name) or [Cells(pa.repeat("", len(batch)))]
-        return replace(batch, columns={name: [copies[min(copy, len(copies) - 1)]]})
+def _are_numbers(text: pa.Array, batch: Batch) -> NDArray[np.bool_]:
+    missing = "|".join(map(re.escape, [*WORDS["missing"], *batch.source.reading.missing]))
+    is_number = matches(text, f"(?i)^({_NUMBER}|{missing})$") & ~matches(text, _LABEL)
+    return np.asarray(is_number | np.asarray(text.is_null()))
 
-    parts = list(map(alone, batches))
-    cells = [part.columns[name][0] for part in parts]
+
+def _numbers(batches: list[Batch], parts: dict[Any, list[Cells]]) -> dict[Any, Any]:
+    """The columns of text that hold only numbers. All are read at once, as there may be many."""
+
+    def flat(i: int, keys: list[Any]) -> pa.Array:
+        return trimmed(pa.concat_arrays([parts[key][i].text for key in keys]))
+
+    keys = list(parts)
+    for i, batch in enumerate(batches):
+        if keys:
+            are_numbers = _are_numbers(flat(i, keys), batch).reshape(len(keys), -1).all(1)
+            keys = list(itertools.compress(keys, are_numbers))
+    if not keys:
+        return {}
+    values, is_whole = [], np.ones(len(keys), bool)
+    for i, batch in enumerate(batches):
+
+        def place(cell: int, batch: Batch = batch) -> str:
+            return batch.place(cell % len(batch), keys[cell // len(batch)][0])
+
+        read, faults = batch.source.numbers.read(text := flat(i, keys), None, place, True)
+        for cell in np.flatnonzero(faults)[:1].tolist():
+            raise N4mError(f"{place(cell)}: {batch.source.numbers.problem(text[cell].as_py())}")
+        values.append(read.reshape(len(keys), -1))
+        is_whole &= (np.floor(values[-1]) == values[-1]).all(1)
+        if whole := list(itertools.compress(keys, is_whole)):
+            is_whole[is_whole] = matches(flat(i, whole), _WHOLE).reshape(len(whole), -1).all(1)
+    columns = zip(keys, np.hstack(values), is_whole, strict=True)
+    return {key: x.astype(np.int64) if whole else x for key, x, whole in columns}
+
+
+def _column(batches: list[Batch], name: str, cells: list[Cells]) -> Any:
+    """One of labels, or with values that the file stores with their types."""
+    parts = [replace(x, columns={name: [y]}) for x, y in zip(batches, cells, strict=True)]
     if all(x.text is None for x in cells):
         stored: list[Any] = [x.stored for x in cells]
         tables = [pa.table([x.cast(pa.string()) if is_text(x) else x], [name]) for x in stored]
         return pa.concat_tables(tables, promote_options="permissive")[name].to_pandas()
-    written = [x.text for x in cells if x.text is not None]
-    if not all(are_all_numbers(text, batches[0].source.numbers) for text in written):
+    written = [trimmed(x.text) for x in cells if x.text is not None]
+    if not all(_are_numbers(text, batches[0]).all() for text in written):
         return pa.chunked_array(part.labels(name).cast(pa.string()) for part in parts).to_pandas()
     values = np.concatenate([part.numbers(name) for part in parts])
-    is_whole = all(
-        pc.all(pc.match_substring_regex(x, r"^\s*[+-]?\d+\s*$")).as_py() for x in written
-    )
-    is_whole = is_whole and not np.isnan(values).any()
-    return pa.array(values.astype(np.int64) if is_whole else values).to_pandas()
+    is_whole = all(matches(x, _WHOLE).all() for x in written) and (values % 1 == 0).all()
+    return values.astype(np.int64) if is_whole else values

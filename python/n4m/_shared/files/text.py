@@ -11,8 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
-
-MISSING_LABELS = ("", ".", "NA")  # exactly so, since Na and nan can be labels
+Row = Sequence[str]
 
 
 def label_of(cell: str) -> str:
@@ -26,11 +25,11 @@ def folded(name: str) -> str:
 
 
 def shown(value: Any) -> str:
-    """A value that its file stores with a type, as a spreadsheet shows it."""
+    """A value that its file stores with a type, as a spreadsheet shows it; times by ISO 8601."""
     if value is None or value != value:
         return ""
     if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
+        return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, float):
         return str(value + 0.0)  # which makes one label of 0.0 and -0.0
     return str(value).upper() if isinstance(value, bool) else str(value)
@@ -58,13 +57,17 @@ def mask_of(flags: pa.Array) -> Mask:
     return np.asarray(flags.fill_null(False))
 
 
-def bytes_of(cells: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
-    """The bytes of an Arrow string array, and where in them each cell starts and the last ends."""
+def matches(cells: pa.Array, pattern: str) -> Mask:
+    return mask_of(pc.match_substring_regex(cells, pattern))
+
+
+def bytes_of(cells: pa.Array) -> NDArray[np.uint8]:
+    """Those of an Arrow string array, end to end."""
     _, offsets, data = cells.buffers()
     starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
-    return np.frombuffer(data or b"", np.uint8, starts[-1]), starts
+    return np.frombuffer(data or b"", np.uint8, starts[-1])[starts[0] :]
 
 
 def trimmed(cells: pa.Array) -> pa.Array:
-    may_have_padding = bytes_of(cells)[0].view(np.int8).min(initial=127) <= ord(" ")
+    may_have_padding = bytes_of(cells).view(np.int8).min(initial=127) <= ord(" ")
     return pc.utf8_trim_whitespace(cells) if may_have_padding else cells

@@ -1,194 +1,332 @@
-"""Leaves out the totals that people add to a table.
+"""Leaves out the summaries that people add to a table, by the rule of docs/files.md.
 
-A total has two signs: its label, and that its numbers are the sums or the means of the rows'. A row
-with both is left out. A closing row with only one is in doubt, unless it is labelled like a sample.
+A label claims a statistic, and the numbers prove it. Rows wait, in their order, from the first
+one whose label may yet be proven. All else that is kept of them is running sums.
 """
 
 import itertools
+import math
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from n4m._shared.binding import Doubles
+from n4m._shared.binding import Doubles, N4mError
 
 from .batch import Batch, Source
-from .header import Row, is_unnamed
-from .spelling import is_number, is_total, is_word, may_be_total
-from .text import Mask
+from .spelling import WORDS, number_parts
+from .text import Row, bytes_of, matches, trimmed
 
-SEARCHED_ROWS = 1000  # the last of each table
-_SEARCHED_CHARACTERS = 20_000_000  # which makes them fewer where lines are long
+_SUM_OR_MEAN = "({sum}|{mean}|overall)".format_map(WORDS["claims"])
+_CLAIMS = {
+    claim: f"{WORDS['beforeClaim']}({words}){WORDS['afterClaim']}"
+    for claim, words in WORDS["claims"].items()
+} | {"either": f"{_SUM_OR_MEAN}:? .+|.+ {_SUM_OR_MEAN}:?"}
+_ANY_CLAIM = f"(?i)^({'|'.join(_CLAIMS.values())})$"
+_LEADING = ("sum", "mean", "overall", "either")  # the other claims count only below one, or last
 
-# How near a total must be, as a share of the column's range. A label allows for more rounding.
-_NEAR, _SAME = 0.02, 0.001
-_CLOSING_ROWS = 10
-_SURE_OF_A_SUM = 5  # rows, from which on no sample is their sum by chance
-_LABEL_CELLS = 20  # the first of a row
+_CLOSING_ROWS = 20
+_SHARE_OF_SD = 0.02
+_FAILS, _AGREES, _PROVES = range(3)  # zeros, or the copy of one row, only agree
+
+_Sums = Sequence[Sequence[float]]  # the sum and the count of each column's numbers
 
 
 def without_totals(batches: Iterable[Batch]) -> Iterator[Batch]:
-    for _, table in itertools.groupby(batches, lambda batch: batch.table):
-        held: deque[Batch] = deque()
-        n_held, passed = 0, np.zeros((2, 1))
-        for batch in table:
-            if not batch.keys:
-                yield batch
-                continue
-            held.append(batch)
-            n_held += len(batch)
-            searched = min(SEARCHED_ROWS, _SEARCHED_CHARACTERS // batch.source.line_length)
-            while (excess := n_held - searched) > 0:
-                first = held.popleft()
-                passed = passed + _sums([first.lenient(key)[0][:excess] for key in first.keys])
-                if excess < len(first):
-                    held.appendleft(first[excess:])
-                n_held -= min(excess, len(first))
-                yield first[:excess]
-        if held:
-            ends = np.cumsum([len(batch) for batch in held])
-            for batch, totals in zip(held, np.split(_totals(held, passed), ends), strict=False):
-                yield batch[~totals]
-
-
-def _sums(columns: Iterable[Doubles]) -> Doubles:
-    """The sum and the count of each column's numbers."""
-    with np.errstate(all="ignore"):
-        present = (x[~np.isnan(x)] if np.isnan(x.sum()) else x for x in columns)
-        return np.array([(x.sum(), len(x)) for x in present]).T
-
-
-def _totals(batches: Sequence[Batch], passed: Doubles) -> Mask:
-    """Among a table's last rows. `passed` are the sums of the rows before them."""
-    source, keys = batches[0].source, batches[0].keys
-    values = np.hstack([[batch.lenient(key)[0] for key in keys] for batch in batches])
-    lines = [line for batch in batches for line in batch.lines.tolist()]
-    rows = [batch.cells_of(line)[:_LABEL_CELLS] for batch in batches for line in batch.lines]
-    with np.errstate(all="ignore"):
-        end = _End(rows, lines, values, passed, _own_width(batches[0].names))
-        if end.plain:
-            end.judge_labelled()
-            end.judge_last()
-    way_out = "delete any real totals and " * bool(end.found.any() or len(end.doubts) > 1)
-    for i, why in sorted(end.doubts.items()):
-        source.doubts[lines[i]] = (
-            f"{source.quote(lines[i], rows[i])} could be a total, as {why}; delete it or, if it "
-            f"is a sample, {way_out}use {source.reading.option('all_rows')}"
-        )
-    for i in np.flatnonzero(end.found).tolist():
-        leave_out_total(source, lines[i], rows[i])
-    return end.found
-
-
-def _own_width(names: Sequence[str]) -> int:
-    """People put a summary beside a table too, beyond a column without a name."""
-    named = [not is_unnamed(name) for name in names]
-    return next((j + 1 for j in range(1, len(names)) if named[j - 1] > named[j]), len(names))
+    for (_, has_keys), table in itertools.groupby(batches, lambda x: (x.table, bool(x.keys))):
+        if not has_keys or (first := next(table)).source.is_nonmem:
+            yield from itertools.chain([first] if has_keys else [], table)
+            continue
+        judge = _Judge(first)
+        for batch in itertools.chain([first], table):
+            yield from judge.passed(batch)
+        yield from judge.rest()
 
 
 def leave_out_total(source: Source, line: int, row: Row) -> None:
-    way_out = f"{source.reading.option('all_rows')} keeps it"
+    way_out = f"{source.reading.option('totals', 'keep')} keeps it"
     source.account.leave_out_line("as a total", f"{source.quote(line, row)}; {way_out}")
 
 
-class _End:
-    """The last rows of a table. Those that are `plain` have no label of a total."""
+def claim_of(label: str) -> str | None:
+    return next((x for x, words in _CLAIMS.items() if re.fullmatch(words, label, re.I)), None)
 
-    def __init__(
-        self, rows: list[Row], lines: list[int], values: Doubles, passed: Doubles, width: int
-    ) -> None:
-        self._rows, self._lines, self._passed = rows, lines, passed
-        self._labels = [next(filter(may_be_total, row[:width]), "") for row in rows]
-        self.plain = [i for i, label in enumerate(self._labels) if not label]
-        self._values = values
-        self._plain_values = np.where([not label for label in self._labels], values, np.nan)
-        self._range = np.fmax.reduce(self._plain_values, 1) - np.fmin.reduce(self._plain_values, 1)
-        self.found = np.zeros(len(rows), bool)
-        self.doubts: dict[int, str] = {}
 
-    def judge_labelled(self) -> None:
-        uses: dict[str, list[int]] = {}
-        starts, start = {}, 0  # of the rows that each might sum up
-        for i, label in enumerate(self._labels):
-            if label:
-                uses.setdefault(label, []).append(i)
-                starts[i] = start
-            elif i and self._labels[i - 1]:
-                start = i
-        for label, each in uses.items():
-            first, near = each[0], _NEAR if is_total(label) else _SAME
-            of_table = min(self._gap(first, 0, first), self._gap(first, 0, len(self._rows)))
-            of_groups = np.array([self._gap(i, starts[i], i) for i in each])
-            if len(each) == 1 and of_table < near:
-                self.found[first] = True
-            elif (of_groups < near).all() and not self._passed.any():
-                self.found[each] = True
-            elif (of_groups < _NEAR).mean() > 0.5:  # others may be stale, or beyond these rows
-                self.doubts[first] = "rows with its label sum up the rows just before them"
-        for i in starts:
-            if self.found[i] or not is_total(self._labels[i]):
+@dataclass
+class _Marked:
+    """A row with a claim. `units` are those of its last digits, and `bases` what it may sum up."""
+
+    line: int
+    cells: Row
+    values: list[float]
+    units: list[float]
+    bases: list[_Sums] = field(default_factory=list)
+    n_above: int = 0  # ordinary rows
+
+    def holds(self, claim: str, sums: _Sums, sds: Sequence[float]) -> int:
+        totals, counts = sums
+        means = [total / n if n else math.nan for total, n in zip(totals, counts, strict=True)]
+        is_sum = claim != "mean" and self.equals(totals, sds, counts)
+        grade = max(is_sum, claim != "sum" and self.equals(means, sds))
+        return min(grade, int(max(counts)))
+
+    def equals(self, targets: Sequence[float], sds: Sequence[float], counts: Any = None) -> int:
+        columns = [j for j, value in enumerate(self.values) if not math.isnan(value)]
+        for j in columns:
+            room = min(self.units[j], _SHARE_OF_SD * sds[j]) * math.sqrt(counts[j] if counts else 1)
+            if not abs(self.values[j] - targets[j]) <= room + 1e-9 * abs(self.values[j]):
+                return _FAILS
+        if len(columns) < min(2, len(self.values)):
+            return _FAILS
+        return _PROVES if any(self.values[j] for j in columns) else _AGREES
+
+
+@dataclass
+class _Label:
+    """Rows with one label in one column. Three that differ and hold nothing make them samples."""
+
+    claim: str
+    column: int
+    rows: list[_Marked] = field(default_factory=list)
+    misses: set[str] = field(default_factory=set)
+    has_fallen: bool = False
+
+
+class _Judge:
+    def __init__(self, first: Batch) -> None:
+        self._source, self._keys, self._first_line = first.source, first.keys, first.lines[0]
+        self._drops = first.source.reading.totals == "drop"
+        self._waiting: deque[Batch] = deque()
+        self._codes: dict[tuple[int, str], int] = {}
+        self._labels = [_Label("", -1, has_fallen=True)]  # by their codes; 0 is none
+        k = len(self._keys)
+        self._last: tuple[Any, ...] = np.zeros((k, 0)), np.zeros(0, int), np.zeros(0, int)
+        # Sums of the ordinary rows and of all, now and where the run of each began.
+        self._ordinary, self._every, self._run_start, self._last_mark = np.zeros((4, 2, k))
+        self._since: dict[int, Doubles] = {}
+        self._n_ordinary, self._n_at_last_mark, self._follows = 0, 0, False
+        self._low, self._high = np.full(k, np.inf), np.full(k, -np.inf)
+        self._centre, self._squares, self._n_nonzero = np.full(k, np.nan), np.zeros(k), np.zeros(k)
+
+    def passed(self, batch: Batch) -> Iterator[Batch]:
+        """Takes all rows but the last few, which may close the table."""
+        self._waiting.append(batch)
+        new = (
+            np.array([batch.lenient(key)[0] for key in self._keys]),
+            self._coded(batch),
+            batch.lines,
+        )
+        if len(batch) < _CLOSING_ROWS:
+            new = tuple(np.concatenate(x, -1) for x in zip(self._last, new, strict=True))  # type: ignore[assignment]
+        else:
+            self._take(*self._last)
+        self._take(*(x[..., :-_CLOSING_ROWS] for x in new))
+        self._last = tuple(x[..., -_CLOSING_ROWS:] for x in new)
+        standing = (x.rows[0].line for x in self._labels if x.rows and not x.has_fallen)
+        line = min([self._last[2][0], *standing])
+        while self._waiting[0].lines[-1] < line:
+            yield replace(self._waiting.popleft(), first_cells={})
+        if len(self._waiting) > 2 and self._waiting[-3].lines[-1] < self._last[2][0]:
+            self._waiting[-3] = replace(self._waiting[-3], first_cells={}, cells_of=lambda _: ())
+
+    def rest(self) -> Iterator[Batch]:
+        values, codes, lines = self._last
+        self._take(values[:, :-1], codes[:-1], lines[:-1], is_end=bool(codes[-1]))
+        asked = {} if codes[-1] else self._if_sum(self._marked(lines[-1], values[:, -1]))
+        self._take(values[:, -1:], codes[-1:], lines[-1:], is_end=True)
+        found, below = self._verdicts(asked)
+        if asked and not self._drops:
+            line, option = min(asked), self._source.reading.option
+            raise N4mError(
+                f"{self._source.quote(line, asked[line][0].cells)} {asked[line][1]}; leave such rows out "
+                f"with {option('totals', 'drop')}, or score all with {option('totals', 'keep')}"
+            )
+        found |= {line: row for line, (row, _) in asked.items()}
+        for line in sorted(found):
+            leave_out_total(self._source, line, found[line].cells)
+        for batch in self._waiting:
+            kept = ~np.isin(batch.lines, list(found))
+            if count := int((kept & (batch.lines > below)).sum()):
+                self._source.account.leave_out_rows("as a total", count)
+            yield replace(batch, first_cells={})[kept & (batch.lines <= below)]
+
+    def _coded(self, batch: Batch) -> NDArray[np.intp]:
+        """The first claim of each row. Its label is empty if all is, left of the numbers."""
+        codes = np.zeros(len(batch), np.intp)
+        left = range(min(self._keys.values()) or int(not self._source.wanted.scored))
+        is_empty = np.full(len(batch), bool(left) and set(left) <= batch.first_cells.keys())
+        for j, cells in reversed(list(batch.first_cells.items())):
+            if cells.text is None:
+                is_empty &= np.asarray(cells.stored.is_null()) | (j not in left)  # type: ignore[union-attr]
                 continue
-            if i and self.found[i - 1]:  # as the SD below a mean
-                self.found[i] = True
-                self.doubts.pop(i, None)
-            elif len(uses[self._labels[i]]) == 1 and (i > self.plain[-1] or self.found.any()):
-                self.doubts[i] = "its label says so"
+            text = trimmed(pc.cast(cells.text, pa.string()))
+            if j in left and is_empty.any():
+                is_empty &= np.asarray(pc.binary_length(text)) == 0
+            if (
+                bytes_of(text).max(initial=0) > ord("9")
+                and (has := matches(text, _ANY_CLAIM)).any()
+            ):
+                coded = text.filter(has).dictionary_encode()
+                known = [self._code(j, x, claim_of(x)) for x in coded.dictionary.to_pylist()]
+                codes[has] = np.take(known, np.asarray(coded.indices))
+        if (is_empty := is_empty & (codes == 0) if is_empty.any() else is_empty).any():
+            codes[is_empty] = self._code(0, "", "either")
+        return codes
 
-    def judge_last(self) -> None:
-        """Those with a label that is not known, or with none."""
-        rows, last = self._rows, self.plain[-1]
-        for total in np.flatnonzero(self.found)[-1:].tolist():
-            if self.plain[0] < total < last <= total + _CLOSING_ROWS:
-                self.doubts[last] = "it stands below one"
-        closing = self.plain[-_CLOSING_ROWS:]
-        for i in itertools.takewhile(self._stands_out, reversed(closing)):
-            if (i == last or i > 2) and self._gap(i, 0, i, 2) < _SAME:
-                self.doubts[i] = "it holds the sums or means of the rows above"
-        for i in closing:
-            if self._is_set_apart(i) and self._starts_a_summary(i):
-                self.doubts.setdefault(i, "it stands apart, and is not labelled like the others")
-        blanks = [j for j, cell in enumerate(rows[last]) if not cell.strip()]
-        start = last
-        while start and blanks and any("".join(rows[start - 1][j : j + 1]).strip() for j in blanks):
-            start -= 1
-        if start and self._gap(last, start, last, 2) < _SAME:
-            self.doubts[last] = "it has no label, and sums up the rows just before it"
+    def _code(self, column: int, text: str, claim: str | None) -> int:
+        if claim and (column, text.lower()) not in self._codes:
+            self._codes[column, text.lower()] = len(self._labels)
+            self._labels.append(_Label(claim, column))
+        return self._codes.get((column, text.lower()), 0)
 
-    def _gap(self, i: int, start: int, stop: int, least: int = 1) -> float:
-        """How far row i is from the sums or the means of some plain rows, as a share of the range.
-        Most of the columns in which it has a number must agree, and two if there are two."""
-        total, count = _sums(self._plain_values[:, start:stop]) + self._passed * (start == 0)
-        gaps = np.abs(self._values[:, i] - [total, total / count]) / self._range
-        gaps *= np.where(count == 1, _NEAR / _SAME, 1)  # rounding cannot change a copy of one row
-        gaps = np.where((count >= least) & ~np.isnan(gaps), gaps, np.inf)
-        enough = max(2, (self._range > 0)[~np.isnan(self._values[:, i])].sum() // 2 + 1)
-        return float(np.sort(gaps)[:, :enough][:, -1].min())
+    @np.errstate(all="ignore")
+    def _take(self, values: Doubles, codes: Any, lines: Any, is_end: bool = False) -> None:
+        if not len(codes):
+            return
+        ordinary = values
+        if not codes.any():
+            self._follows = False
+        else:
+            leads = np.array([x.claim in _LEADING for x in self._labels])[codes]
+            leader = np.maximum.accumulate(
+                np.where(leads | (codes == 0), np.arange(len(codes)), -1)
+            )
+            is_marked = np.where(leader < 0, self._follows, leads[leader])
+            self._follows = is_marked[-1]
+            is_marked |= np.logical_and.accumulate(codes[::-1] > 0)[::-1] & is_end
+            for code in np.unique(codes[~is_marked]):
+                self._labels[code].has_fallen = True
+            self._note(values, codes, lines, is_marked)
+            ordinary = values[:, ~is_marked]
+        sums = _sums(ordinary)
+        self._every = self._every + (sums if ordinary is values else _sums(values))
+        self._ordinary, self._n_ordinary = (
+            self._ordinary + sums,
+            self._n_ordinary + ordinary.shape[1],
+        )
+        self._low = np.fmin(self._low, np.fmin.reduce(ordinary, 1, initial=np.inf))
+        self._high = np.fmax(self._high, np.fmax.reduce(ordinary, 1, initial=-np.inf))
+        self._centre = np.where(np.isfinite(self._centre), self._centre, self._low)
+        self._squares += _sums(np.square(ordinary - self._centre[:, None]))[0]
+        if self._n_nonzero.min() < 3:
+            self._n_nonzero += (np.abs(ordinary) > 0).sum(1)
 
-    def _stands_out(self, i: int) -> bool:
-        """By its label, by a blank line before it or, where it has no label, by its size."""
-        row, sizes = self._rows[i], np.abs(self._values)
-        if any(
-            all(_pattern(cell) != _pattern(x[j]) for x in self._rows[:i] if j < len(x))
-            for j, cell in enumerate(row)
-        ):
-            return True
-        if self._is_set_apart(i):
-            return True
-        is_largest = bool((sizes[:, i] > np.fmax.reduce(sizes[:, :i], 1, initial=0)).all())
-        return is_largest and i >= _SURE_OF_A_SUM and all(map(is_number, row))
+    def _note(self, values: Doubles, codes: Any, lines: Any, is_marked: Any) -> None:
+        """Notes what each marked row may sum up: the ordinary rows above it, their last run, and,
+        since other labels may be samples, all rows since the last summary in its column."""
+        terms = np.array([np.nan_to_num(values), ~np.isnan(values)])
+        ordinary = self._ordinary[..., None] + np.cumsum(terms * ~is_marked, -1)
+        every = self._every[..., None] + np.cumsum(terms, -1)
+        n_above = self._n_ordinary + np.cumsum(~is_marked)
+        marks = np.flatnonzero(is_marked)
+        # A run starts where the marks before the last ordinary rows stood.
+        is_new = np.diff(n_above[marks], prepend=self._n_at_last_mark) > 0
+        before = np.maximum.accumulate(np.where(is_new, np.arange(len(marks)), -1))
+        starts = np.dstack([self._run_start, self._last_mark, ordinary[..., marks]])[
+            ..., before + 1
+        ]
+        if len(marks):
+            self._run_start, self._last_mark = starts[..., -1], ordinary[..., marks[-1]]
+            self._n_at_last_mark = n_above[marks[-1]]
+        for k, (i, code) in enumerate(zip(marks.tolist(), codes[marks].tolist(), strict=True)):
+            if (label := self._labels[code]).has_fallen:
+                continue
+            label.rows.append(row := self._marked(lines[i], values[:, i]))
+            since = every[..., i] - terms[..., i] - self._since.get(label.column, 0)
+            row.bases = np.array(
+                [ordinary[..., i], ordinary[..., i] - starts[..., k], since]
+            ).tolist()
+            row.n_above = n_above[i]
+            if label.claim not in _LEADING or any(
+                row.holds(label.claim, base, [math.inf] * len(values)) for base in row.bases
+            ):
+                self._since[label.column] = every[..., i].copy()
+            elif not (label.claim == "sum" and self._drops):
+                label.misses.add(str(row.values))
+                label.has_fallen = len(label.misses) > 2
 
-    def _is_set_apart(self, i: int) -> bool:
-        lines = self._lines
-        return i > 1 and lines[i] - lines[i - 1] > lines[i - 1] - lines[i - 2]
+    def _marked(self, line: int, values: Doubles) -> _Marked:
+        cells = next(x for x in reversed(self._waiting) if x.lines[0] <= line).cells_of(line)
+        units = []
+        for parts in (number_parts("".join(cells[j : j + 1])) for j in self._keys.values()):
+            digits = len(parts["fraction"] or "") if parts else 0
+            units.append(float(f"1e{int(parts and parts['exponent'] or 0) - digits}"))
+        return _Marked(int(line), cells, values.tolist(), units)
 
-    def _starts_a_summary(self, i: int) -> bool:
-        """The rows above are numbered in one way, and from here on there are words instead."""
-        above = {_pattern(row[0]) for row in self._rows[:i]}
-        below = (is_word(row[0]) and _pattern(row[0]) not in above for row in self._rows[i:])
-        return len(above) == 1 and "0" in min(above) and all(below)
+    @np.errstate(all="ignore")
+    def _sds(self, less: int = 1) -> list[float]:
+        total, n = self._ordinary
+        spread = self._squares - (total - n * self._centre) ** 2 / n
+        return list(np.nan_to_num(np.sqrt(spread / (n - less)), posinf=0).tolist())
+
+    def _if_sum(self, last: _Marked) -> dict[int, tuple[_Marked, str]]:
+        """A claim in a column that is grouped by names a series."""
+        has_one_sign = ((self._low >= 0) | (self._high <= 0)) & (self._n_nonzero >= 3)
+        is_sum = has_one_sign.all() and last.holds("sum", self._ordinary.tolist(), self._sds())
+        if not is_sum or any(claim_of(cell.strip()) for cell in last.cells):
+            return {}
+        return {last.line: (last, "could be a total, as it is the sum of the rows above")}
+
+    @np.errstate(all="ignore")
+    def _grade(self, label: _Label) -> int:
+        if label.has_fallen:
+            return _FAILS
+        sds, claim, ordinary = self._sds(), label.claim, self._ordinary.tolist()
+        if claim in _LEADING:
+            others = (self._every - _sums(np.array([row.values for row in label.rows]).T)).tolist()
+            grades = [
+                max(row.holds(claim, base, sds) for base in [*row.bases, ordinary, others])
+                for row in label.rows
+            ]
+        else:
+            targets = {"n": [ordinary[1]], "min": [self._low], "max": [self._high]}
+            targets["sd"] = [sds, self._sds(0)]
+            room = [0.0] * len(sds) if claim == "n" else sds
+            grades = [
+                max((row.equals(x, room) for x in targets.get(claim, ())), default=_FAILS)
+                * (row.n_above == self._n_ordinary > 1)
+                for row in label.rows
+            ]
+        return min(grades) and max(grades)
+
+    def _verdicts(self, asked: dict[int, tuple[_Marked, str]]) -> tuple[dict[int, _Marked], float]:
+        """The summaries, and the line below which all rows are in doubt. Adds to `asked`."""
+        labels = [label for label in self._labels if label.rows]
+        grades = list(map(self._grade, labels))
+        least = _AGREES if _PROVES in grades else _PROVES
+        proven = [label for label, grade in zip(labels, grades, strict=True) if grade >= least]
+        found = {row.line: row for label in proven for row in label.rows}
+        places = {row.n_above for row in found.values()}
+        for label in (label for label in labels if label.rows[0].line not in found):
+            first, is_alone = label.rows[0], len(label.rows) == 1
+            is_outer = first.n_above in (0, self._n_ordinary) and self._n_ordinary > 0
+            if label.claim not in _LEADING and not label.has_fallen:
+                for row in (row for row in label.rows if row.n_above in places):
+                    if row.n_above == self._n_ordinary:
+                        found[row.line] = row
+                    else:
+                        asked[row.line] = row, "could be a total, as it stands below one"
+            elif label.claim == "sum" or (label.claim in _LEADING[1:3] and is_alone and is_outer):
+                why = "could be a total, as its label says, but its numbers do not prove it"
+                asked |= {row.line: (row, why) for row in label.rows}
+        for label in proven:
+            row = label.rows[0]
+            is_last = len(label.rows) == 1 and row.n_above == max(places) < self._n_ordinary
+            if is_last and row.holds(label.claim, row.bases[0], self._sds()) == _PROVES:
+                why = "sums up the rows above, so each row below it could be a total too"
+                asked[row.line] = row, why
+                return found, row.line
+        return found, math.inf
 
 
-def _pattern(cell: str) -> str:
-    """S12 is like S1, and D like A."""
-    return "0" if is_number(cell) else re.sub(r"\d+|\b[A-Za-z]\b", "0", cell.strip())
+def _sums(values: Doubles) -> Doubles:
+    totals = values.sum(1)
+    if not np.isnan(totals).any():
+        return np.array([totals, [values.shape[1]] * len(values)])
+    return np.array([np.nansum(values, 1), (values == values).sum(1)])

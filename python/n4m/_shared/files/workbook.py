@@ -1,129 +1,128 @@
-"""The cells of an xlsx workbook, as people see them. openpyxl reads the values."""
+"""The cells of a workbook, as people see them. calamine reads the values, and a search through the
+XML of an xlsx file finds what calamine does not tell: hidden rows, and formulas."""
 
 import contextlib
-import io
+import html
 import re
-import warnings
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 from xml.etree import ElementTree
 
 from n4m._shared.binding import N4mError
 from n4m._shared.extras import import_extra
 
-from .batch import Stored
-from .text import shown
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_CELLS = 30_000_000  # calamine holds the whole rectangle from A1 to the last value
 
-# Strict Open XML differs from the usual kind in its namespaces, which openpyxl does not know.
-_STRICT = b"http://purl.oclc.org/ooxml/"
-_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
-
+_FORMULA = re.compile(
+    rb'<c [^>]*?\br="([A-Z]+)(\d+)"([^>]*)>\s*<f\b([^>]*?)(?:/>|>([^<]*)</f>)\s*(?:<v>([^<]*))?'
+)
 _SUMS_UP = re.compile(
-    r"(?:SUM|AVERAGE|MEDIAN|STDEV[.\w]*|SUBTOTAL)\((?:\d+,)?(?:\$?([A-Z]+)\$?\d+:\$?\1\$?\d+)\)"
-    r"|SUBTOTAL\(\d+,\w*\[[^@]*\]\)"
+    rb"(?:_xlfn\.)?(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|(?:STDEV|VAR)[.\w]*|SUBTOTAL)"
+    rb"\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)|SUBTOTAL\(\d+,\w*\[[^@]*\]\)"
 )
 
 
-@dataclass
-class Notes:
-    """What openpyxl tells only of a sheet that it holds whole. Rows and columns count from 1."""
+class Sheet(NamedTuple):
+    """Rows and columns count from 0. An empty cell is ""."""
 
-    hidden: set[int] = field(default_factory=set)
-    totals: set[int] = field(default_factory=set)  # rows whose numbers sum up their own columns
-    formulas: dict[int, dict[int, str]] = field(default_factory=dict)  # those without a value
-    merged: dict[int, dict[int, int]] = field(default_factory=dict)  # the last row of each
+    rows: list[list[Any]]
+    hidden: list[int]
+    totals: dict[int, set[int]]  # the cells whose formulas sum up their own columns
 
 
-class Sheet:
-    def __init__(self, sheet: Any) -> None:
-        self._sheet, self.title = sheet, sheet.title
-        sheet.reset_dimensions()  # some writers declare too small a range, which would drop rows
-
-    def rows(self) -> Iterator[list[str]]:
-        """A merged cell is stored in its first row, but people read it as holding for all."""
-        spanning: dict[int, tuple[int, str]] = {}  # for a column, the last row and the text
+class Workbook:
+    def __init__(self, file: BinaryIO) -> None:
+        calamine = import_extra("python_calamine", "excel")
+        self._parts: dict[str, str] = {}
         with _damage_refused():
-            for number, cells in enumerate(self._sheet.iter_rows(), 1):
-                row = list(map(_text, cells))
-                changes = self.notes.formulas.get(number, {})
-                if any(row):  # an empty row stays one
-                    changes |= {j: text for j, (last, text) in spanning.items() if number <= last}
-                for j, text in changes.items():
-                    row += [""] * (j - len(row))
-                    row[j - 1] = text
-                for j, last in self.notes.merged.get(number, {}).items():
-                    spanning[j] = last, row[j - 1] if j <= len(row) else ""
-                yield row
+            if zipfile.is_zipfile(file):
+                self._open_archive(file)
+            file.seek(0)
+            self._book = calamine.CalamineWorkbook.from_filelike(file)
+        sheets = [
+            x for x in self._book.sheets_metadata if x.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+        self.is_visible = {x.name: x.visible == calamine.SheetVisibleEnum.Visible for x in sheets}
+        self.tells_hidden_rows = bool(self._parts)
 
-    @cached_property
-    def notes(self) -> Notes:
-        bounds = import_extra("openpyxl.utils", "excel").range_boundaries
-        notes, number = Notes(), 0
-        with self._sheet._get_source() as source:
-            for _, element in ElementTree.iterparse(source):
-                if element.tag.endswith("}mergeCell"):
-                    column, first, _, last = bounds(element.get("ref"))
-                    notes.merged.setdefault(first, {})[column] = last
-                elif element.tag.endswith("}row"):
-                    number = int(element.get("r", number + 1))
-                    _note_row(element, number, notes, bounds)
-                    element.clear()
-        return notes
+    def _open_archive(self, file: BinaryIO) -> None:
+        self._archive = archive = zipfile.ZipFile(file)
+        names = archive.namelist()
+        if not {"[Content_Types].xml", "mimetype"} & set(names):
+            raise N4mError("this is a zip archive, and no workbook; unpack it first")
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise N4mError("the limit for an unpacked workbook is 1 GB; save the sheet as CSV")
+        if "xl/workbook.xml" in names:
+            book = archive.read("xl/workbook.xml")
+            # Libraries that write formulas store 0 for them, and ask for a calculation.
+            self._is_uncalculated = bool(re.search(rb'fullCalcOnLoad="(1|true)"', book))
+            links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+            paths = {link.get("Id"): link.get("Target", "") for link in links}
+            for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
+                path = paths[next(x for key, x in sheet.items() if key.endswith("}id"))]
+                self._parts[sheet.get("name", "")] = path[1:] if path[0] == "/" else f"xl/{path}"
+
+    def sheet(self, name: str) -> Sheet:
+        with _damage_refused():
+            xml = self._archive.read(self._parts[name]) if self._parts else b""
+            if prefix := re.search(rb"<(\w+:)worksheet\b", xml[:1000]):
+                xml = xml.replace(b"<" + prefix[1], b"<").replace(b"</" + prefix[1], b"</")
+            if wide := set(re.findall(rb' r="([A-Z][A-Z]+)\d+"[^>/]*>', xml)):
+                height = max(map(int, re.findall(rb' r="[A-Z]+(\d+)"[^>/]*>', xml)))
+                _refuse_size(name, height * (1 + max(map(_column, wide))))
+            read = self._book.get_sheet_by_name(name)
+            _refuse_size(name, (read.end[0] + 1) * (read.end[1] + 1) if read.end else 0)
+            sheet = Sheet(read.to_python(skip_empty_area=False), [], {})
+            if b' hidden="' in xml:
+                tags = re.findall(rb'<row\b[^>]* hidden="(?:1|true)"[^>]*', xml)
+                sheet.hidden.extend(int(re.findall(rb' r="(\d+)', tag)[0]) - 1 for tag in tags)
+            if b"</f>" in xml:
+                self._note_formulas(xml, sheet)
+            # A merged cell is stored in its first row, but people read it as holding for all.
+            for (top, j), (bottom, _) in read.merged_cell_ranges or ():
+                for row in sheet.rows[top + 1 : bottom + 1]:
+                    if j < len(row) and row.count("") < len(row):
+                        row[j] = sheet.rows[top][j]
+        return sheet
+
+    def _note_formulas(self, xml: bytes, sheet: Sheet) -> None:
+        shared: dict[bytes, bool] = {}
+        for letters, number, cell, kind, formula, value in _FORMULA.findall(xml):
+            i, j = int(number) - 1, _column(letters)
+            match = _SUMS_UP.fullmatch(formula)
+            sums_up = bool(match) and match[1] in (letters, None)  # type: ignore[index]
+            for group in re.findall(rb'si="(\d+)"', kind) if kind else ():
+                sums_up = shared.setdefault(group, sums_up)
+            if sums_up:
+                sheet.totals.setdefault(i, set()).add(j)
+            if (value == b"0" and self._is_uncalculated) or not (value or b'"str"' in cell):
+                sheet.rows.extend([] for _ in range(i + 1 - len(sheet.rows)))
+                sheet.rows[i] += [""] * (j + 1 - len(sheet.rows[i]))
+                sheet.rows[i][j] = f"={html.unescape(formula.decode())}"
+        width = max(map(len, sheet.rows), default=0)
+        for row in sheet.rows:
+            row += [""] * (width - len(row))
 
 
-def _note_row(row: ElementTree.Element, number: int, notes: Notes, bounds: Any) -> None:
-    if row.get("hidden") in ("1", "true"):
-        notes.hidden.add(number)
-    namespace = row.tag.removesuffix("row")
-    sums_up = has_constants = False
-    for j, cell in enumerate(row, 1):
-        formula, value = (cell.findtext(namespace + tag) for tag in "fv")
-        if formula is None:
-            has_constants |= bool(value) and cell.get("t", "n") == "n"
-            continue
-        if not value and cell.get("t") != "str":
-            column = bounds(cell.get("r"))[0] if cell.get("r") else j
-            notes.formulas.setdefault(number, {})[column] = f"={formula}"
-        if match := _SUMS_UP.fullmatch(formula):
-            sums_up |= not match[1] or cell.get("r") == f"{match[1]}{number}"
-    if sums_up and not has_constants:
-        notes.totals.add(number)
+def _column(letters: bytes) -> int:
+    return sum((x - ord("@")) * 26**k for k, x in enumerate(reversed(letters))) - 1
 
 
-def sheets_of(file: BinaryIO) -> list[Sheet]:
-    openpyxl = import_extra("openpyxl", "excel")
-    warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which we do not read
-    with _damage_refused():
-        book = openpyxl.load_workbook(_not_strict(file), read_only=True, data_only=True)
-        return list(map(Sheet, book.worksheets))
-
-
-def _not_strict(file: BinaryIO) -> BinaryIO:
-    archive, copy = zipfile.ZipFile(file), io.BytesIO()
-    if _STRICT not in archive.read("_rels/.rels"):
-        return file
-    with zipfile.ZipFile(copy, "w") as usual:
-        for name in archive.namelist():
-            usual.writestr(name, re.sub(_STRICT + rb"(\w+)/", _USUAL, archive.read(name)))
-    return copy
-
-
-def _text(cell: Any) -> str:
-    value = cell.value
-    if type(value) is int and abs(value) < 2**53:
-        is_padded = set(cell.number_format) == {"0"}  # 7, shown as 007
-        return Stored(str(value).zfill(len(cell.number_format) * is_padded))
-    return Stored(shown(value)) if type(value) is float else shown(value)
+def _refuse_size(name: str, n_cells: int) -> None:
+    if n_cells > MAX_CELLS:
+        raise N4mError(
+            f"the sheet {name!r} spans {n_cells:,} cells, and the limit is {MAX_CELLS:,}; delete "
+            "cells that lie far from the table, or save it as CSV"
+        )
 
 
 @contextlib.contextmanager
 def _damage_refused() -> Iterator[None]:
     try:
         yield
+    except (N4mError, MemoryError):
+        raise
     except Exception as error:  # a damaged workbook can raise nearly anything
-        raise N4mError(
-            f"the file is a zip archive, but no readable xlsx workbook ({error})"
-        ) from None
+        raise N4mError(f"the workbook is damaged or protected ({error})") from None

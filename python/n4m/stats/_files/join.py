@@ -1,6 +1,8 @@
-"""Pairs the rows of two tables, one to one, by their keys. Both are held in memory."""
+"""Gives each row its partner in a second file, which holds each key once. Both are held whole."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -11,40 +13,67 @@ from n4m._shared.files.batch import Batch
 from n4m._shared.files.options import Wanted
 from n4m._shared.files.sources import FileName
 from n4m._shared.files.text import counted, listed, mask_of, quoted
+from n4m.stats._tables.query import TableQuery
 
 from .pieces import Piece, Request
 
 _BETWEEN_KEYS = "\x1f"
 
 
-class _Side:
-    """The chosen rows of one table, their `keys`, and `every_key`, those left out included."""
+def told_apart(query: TableQuery) -> TableQuery:
+    """A prediction that has the name of its truth is the joined file's."""
+    pairs = (
+        x._replace(y_pred=f"right:{x.y_pred}") if x.y_pred == x.y_true else x for x in query.pairs
+    )
+    return query._replace(pairs=tuple(pairs))
 
-    def __init__(self, request: Request, paths: Sequence[FileName], on: tuple[str, ...]) -> None:
+
+def _bare(name: str) -> str:
+    return re.sub("^(left|right):", "", name)
+
+
+class _Side:
+    """The chosen rows of one table, their `keys`, and `every_key`, those left out included.
+
+    `columns` has the file's name for each name of the request that it may answer to.
+    """
+
+    def __init__(
+        self, side: str, request: Request, paths: Sequence[FileName], on: tuple[str, ...]
+    ) -> None:
         self.name, self._on = ", ".join(map(str, paths)), on
+        other = "left" if side == "right" else "right"
+        # Where one file's column is named as such, the bare name is the other file's.
+        ours = [
+            name
+            for name in request.wanted().required
+            if not name.startswith(f"{other}:") and f"{side}:{name}" not in request.roles
+        ]
+        request = replace(
+            request,
+            roles={_bare(x): role for x, role in request.roles.items() if x in ours},
+            scored=tuple(dict.fromkeys(map(_bare, request.scored))),
+            conditions=[
+                x._replace(column=_bare(x.column)) for x in request.conditions if x.column in ours
+            ],
+        )
         whole = request.wanted()
-        wanted = Wanted(on, (), whole.distinct, lambda names: [*whole.also(names), *whole.required])
+        wanted = whole._replace(
+            required=on, also=lambda names: [*whole.also(names), *whole.required]
+        )
         batches = list(request.batches(paths, wanted, is_named=True))
         chosen = list(filter(len, request.chosen(iter(batches))))
         if not chosen:
             raise N4mError("; ".join([f"{self.name} has no rows", *request.account.notes()]))
-        self.header, self.columns = batches[0].names, batches[0].columns.keys() & whole.required
+        self.header = batches[0].names
+        self.columns = {x: _bare(x) for x in ours if _bare(x) in batches[0].columns}
         for batch in batches:
-            if lacking := self.columns - batch.columns.keys():
-                error = Wanted(tuple(lacking)).not_in(batch.names)
-                raise N4mError(f"{batch.source.prefix}{error}")
+            if lacking := set(self.columns.values()) - batch.columns.keys():
+                raise N4mError(f"{batch.source.prefix}{Wanted(tuple(lacking)).not_in(batch.names)}")
         self.table, self.place = Piece.of_all(list(map(request.piece, chosen)))
         n_chosen = sum(map(len, chosen))
         keys = self._keys([*chosen, *batches])
         self.keys, self.every_key = keys[:n_chosen], keys[n_chosen:]
-        for row in np.flatnonzero(mask_of(self.keys.is_null()))[:1].tolist():
-            raise N4mError(f"{self.place(row, ', '.join(on))}: the key is missing")
-        counts = self.keys.value_counts()
-        if len(repeated := counts.field("values").filter(pc.greater(counts.field("counts"), 1))):
-            raise N4mError(
-                f"{self.name} repeats {counted(len(repeated), 'key')}: {_listed(repeated)}; a join "
-                "is one to one, so remove the repeats or join on more columns"
-            )
 
     def _keys(self, batches: Sequence[Batch]) -> pa.Array:
         columns = ([x.labels(name).cast(pa.string()) for x in batches] for name in self._on)
@@ -65,33 +94,57 @@ def _by_value(parts: list[pa.Array]) -> pa.Array:
 def joined(
     request: Request, paths: Sequence[FileName], other: FileName, on: tuple[str, ...]
 ) -> Iterator[Piece]:
-    sides = left, right = _Side(request, paths, on), _Side(request, [other], on)
+    left, right = _Side("left", request, paths, on), _Side("right", request, [other], on)
     if lacking := [x for x in request.wanted().required if x not in left.columns | right.columns]:
         raise Wanted(tuple(lacking)).not_in(list(dict.fromkeys([*left.header, *right.header])))
-    for side, partner in (sides, sides[::-1]):
-        alone = side.keys.filter(pc.invert(pc.is_in(side.keys, partner.keys)))
-        if len(unmatched := alone.filter(pc.invert(pc.is_in(alone, partner.every_key)))):
-            raise N4mError(
-                f"{partner.name} lacks {counted(len(unmatched), 'key')} of {side.name}: "
-                f"{_listed(unmatched)}; its own keys begin {_listed(partner.keys[:2])}"
-            )
-        if len(alone):
-            request.account.leave_out_rows(f"of {side.name} with their partners", len(alone))
-
-    partners = pc.index_in(left.keys, right.keys)
+    partners = _partners(left, right, request, ", ".join(on))
     rows = {
         left: np.flatnonzero(mask_of(partners.is_valid())),
         right: np.asarray(partners.drop_null()),
     }
     owners = {name: left if name in left.columns else right for name in request.roles}
-    columns = {name: side.table[name].take(rows[side]) for name, side in owners.items()}
-    for name in left.columns & right.columns & columns.keys():
+    columns = {x: side.table[_bare(x)].take(rows[side]) for x, side in owners.items()}
+    for name in (left.columns.keys() & right.columns.keys() & columns.keys()) - set(on):
         if not _are_same(columns[name], right.table[name].take(rows[right])):
-            raise N4mError(f"both files have a column {quoted(name)}, and they differ; rename one")
+            raise N4mError(
+                f"both files have a column {quoted(name)}, and they differ; call it "
+                f"{quoted(f'left:{name}')} for the first file's, or {quoted(f'right:{name}')}"
+            )
     if len(rows[left]):
-        yield Piece(
-            pa.table(columns), lambda row, name: owners[name].place(rows[owners[name]][row], name)
+        table = pa.table(columns).combine_chunks()
+        yield Piece(table, lambda row, x: owners[x].place(rows[owners[x]][row], _bare(x)))
+
+
+def _partners(left: _Side, right: _Side, request: Request, on: str) -> pa.Array:
+    """For each row on the left. Those that lack one are counted."""
+    option, leave_out = request.reading.option, request.account.leave_out_rows
+    counts = right.keys.drop_null().value_counts()
+    if len(repeated := counts.field("values").filter(pc.greater(counts.field("counts"), 1))):
+        raise N4mError(
+            f"{right.name} repeats {counted(len(repeated), 'key')}: {_listed(repeated)}; the joined "
+            "file must hold each key once, so swap the files or join on more columns"
         )
+    partners = pc.index_in(left.keys, right.keys, skip_nulls=True)
+    is_alone = mask_of(partners.is_null())
+    is_unmatched = ~mask_of(pc.is_in(left.keys, right.every_key, skip_nulls=True))
+    if is_unmatched.any() and not request.reading.unmatched:
+        keys, way_out = left.keys.filter(is_unmatched), option("unmatched", "drop")
+        for row in np.flatnonzero(mask_of(left.keys.is_null()))[:1].tolist():
+            raise N4mError(f"{left.place(row, on)}: the key is missing; {way_out} leaves it out")
+        raise N4mError(
+            f"{right.name} lacks {counted(len(keys.unique()), 'key')} of {left.name}: "
+            f"{_listed(keys.unique())}; its own keys begin {_listed(right.keys.drop_null()[:2])}; "
+            f"{way_out} leaves such rows out"
+        )
+    for reason, count in {
+        f"of {left.name} without a partner": is_unmatched.sum(),
+        f"of {left.name} with their partners": (is_alone & ~is_unmatched).sum(),
+        f"of {right.name} that no row is joined to": len(right.keys)
+        - len(partners.drop_null().unique()),
+    }.items():
+        if count:
+            leave_out(reason, count)
+    return partners
 
 
 def _are_same(a: pa.ChunkedArray, b: pa.ChunkedArray) -> bool:

@@ -4,19 +4,23 @@ import bisect
 import contextlib
 import itertools
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from n4m._shared.binding import N4mError
+from n4m._shared.files import observations
 from n4m._shared.files.account import Account
 from n4m._shared.files.batch import Batch, Source
 from n4m._shared.files.conditions import Condition
 from n4m._shared.files.options import Reading, Wanted
-from n4m._shared.files.selection import flag_columns, observed, passing
+from n4m._shared.files.selection import chosen, passing
 from n4m._shared.files.sources import FileName, files_of, read_batches
+
+_GROUPING = ("by", "mean_over")
+_LABELLING = (*_GROUPING, "cluster", "time", "cutoff", "forecast", "level", "member")
 
 
 class Piece(NamedTuple):
@@ -38,7 +42,10 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Request:
-    """`roles` are those of `TableQuery.columns`, and `scored` the truths and predictions."""
+    """`roles` are those of `TableQuery.columns`, and `scored` the truths and predictions.
+
+    `optional` is given a file's names, and picks further columns to deliver as labels.
+    """
 
     roles: Mapping[str, str]
     scored: tuple[str, ...]
@@ -47,12 +54,23 @@ class Request:
     on_progress: Callable[[int], object] = lambda _: None
     account: Account = field(default_factory=Account)
     sources: list[Source] = field(default_factory=list)
+    optional: Callable[[Sequence[str]], Iterable[str]] = lambda _: ()
 
     def wanted(self) -> Wanted:
-        required = dict.fromkeys([*self.roles, *(each.column for each in self.conditions)])
-        flags = flag_columns(self.scored)
-        also = (lambda _: ()) if self.reading.all_rows else flags
-        return Wanted(tuple(required), self.scored, tuple(self.roles), also)
+        filtered = [each.column for each in self.conditions]
+
+        def also(names: Sequence[str]) -> list[str]:
+            flags = {} if self.reading.all_rows else observations.columns(names, self.scored)
+            return [*flags.values(), *self.optional(names)]
+
+        return Wanted(
+            tuple(dict.fromkeys([*self.roles, *filtered])),
+            self.scored,
+            tuple(self.roles),
+            also,
+            labels=tuple(name for name, role in self.roles.items() if role in _LABELLING),
+            grouped=(*(name for name, role in self.roles.items() if role in _GROUPING), *filtered),
+        )
 
     def batches(self, paths: Sequence[FileName], wanted: Wanted, is_named: bool) -> Iterator[Batch]:
         """Every row of the files. Messages name a file if it `is_named`, or one of many."""
@@ -72,16 +90,19 @@ class Request:
                 yield from each
 
     def chosen(self, batches: Iterator[Batch]) -> Iterator[Batch]:
-        for batch in batches if self.reading.all_rows else observed(batches, self.scored):
-            yield passing(batch, (each for each in self.conditions if each.column in batch.columns))
+        if self.reading.all_rows:
+            return (passing(batch, self.conditions) for batch in batches)
+        return chosen(batches, self.scored, self.conditions)
 
     def piece(self, batch: Batch) -> Piece:
-        def column(name: str) -> pa.Array:
-            if self.roles[name] in ("by", "cluster"):
-                return batch.labels(name)
-            return batch.numbers(name)
-
-        columns = {name: column(name) for name in self.roles if name in batch.columns}
+        roles = {**self.roles} | {
+            x: "by" for x in self.optional(batch.names) if x not in self.roles
+        }
+        columns = {
+            name: batch.labels(name) if role in _LABELLING else batch.numbers(name)
+            for name, role in roles.items()
+            if name in batch.columns
+        }
         source, lines = batch.source, batch.lines  # not the batch, whose text would stay in memory
         return Piece(pa.table(columns), lambda row, name: source.place(lines[row], name))
 
@@ -91,4 +112,4 @@ class Request:
 
     def finish(self) -> None:
         for source in self.sources:
-            source.numbers.finish()
+            source.finish()

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Unpack
 
 from n4m._shared.binding import N4mError
 from n4m._shared.shell import printable
@@ -23,23 +23,26 @@ def read_table(
     path: _File,
     columns: _Column | Iterable[_Column] | None = None,
     *,
-    header: bool = True,
+    header: bool | int = True,
+    separator: str | None = None,
     missing: str | Iterable[str | float] = (),
     decimal: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
     visible_rows: bool = False,
+    totals: Literal["keep", "drop"] | None = None,
     all_rows: bool = False,
 ) -> "pd.DataFrame":
-    """Reads the table in a text, JSON, Parquet or xlsx file, by the rules of docs/files.md.
+    """Reads the table in a text, JSON, Parquet or Excel file, by the rules of docs/files.md.
 
     Args:
         columns: The names of the columns to read, in any letter case; by default all.
-        header: False if the table has none. Its columns are then "1", "2" and so on.
+        header: Its line, from 1, or False if there is none. The columns are then "1", "2", ...
         missing: Further codes for a missing value, such as "<LOQ" or -999.
-        decimal, encoding, sheet: What the file leaves open.
+        separator, decimal, encoding, sheet: What the file leaves open.
         visible_rows: Leave out the rows that a sheet hides.
-        all_rows: Keep rows that look like totals.
+        totals: Keep or drop the rows that may be summaries.
+        all_rows: Keep those, and rows that start with "#".
 
     Returns:
         A pandas frame. A column holds numbers if all its cells are numbers or missing, and
@@ -58,7 +61,17 @@ def read_table(
     from n4m._shared.files.options import Reading, texts
     from n4m._shared.files.table import read_file
 
-    reading = Reading(header, texts(missing), decimal, encoding, sheet, visible_rows, all_rows)
+    reading = Reading(
+        header,
+        texts(missing),
+        decimal,
+        encoding,
+        sheet,
+        visible_rows,
+        all_rows,
+        separator=separator,
+        totals=totals,
+    )
     if columns is not None and not (columns := texts(columns)):
         raise N4mError("columns names no column")
     frame, _, notes, names = read_file(path, reading, texts(columns), columns is not None)
@@ -79,12 +92,15 @@ def score_file(
     where: str | Iterable[str] = (),
     join: _File | None = None,
     on: _Column | Sequence[_Column] | None = None,
-    header: bool = True,
+    unmatched: Literal["drop"] | None = None,
+    header: bool | int = True,
+    separator: str | None = None,
     missing: str | Iterable[str | float] = (),
     decimal: str | None = None,
     encoding: str = "utf-8",
     sheet: str | None = None,
     visible_rows: bool = False,
+    totals: Literal["keep", "drop"] | None = None,
     all_rows: bool = False,
     **options: Unpack[TableOptions],
 ) -> "pd.DataFrame":
@@ -96,7 +112,9 @@ def score_file(
         path_or_paths: A file, a folder of Parquet files, or several, whose rows are pooled.
         train: A file with the training series, for mase and rmsse. `where` does not apply to it.
         where: Comparisons that a row must pass, such as "TIME>0" or "split==test".
-        join, on: A file with further columns, and the key columns that pair its rows one to one.
+        join, on: A file with further columns, and the key columns that pair its rows. It holds
+            each key once. "left:p" and "right:p" name a column that both files have.
+        unmatched: "drop" leaves out the rows that have no partner there.
         all_rows: Also score totals, dose rows and censored points.
 
     Returns:
@@ -119,7 +137,18 @@ def score_file(
     query = TableQuery.checked(_named(y_true), _named(y_pred), named)
     is_one = isinstance(path_or_paths, str | os.PathLike)
     paths: Any = [path_or_paths] if is_one else path_or_paths
-    reading = Reading(header, texts(missing), decimal, encoding, sheet, visible_rows, all_rows)
+    reading = Reading(
+        header,
+        texts(missing),
+        decimal,
+        encoding,
+        sheet,
+        visible_rows,
+        all_rows,
+        separator=separator,
+        totals=totals,
+        unmatched=unmatched,
+    )
     files = Files(list(paths), reading, texts(where), join, texts(on), options.get("train"))
     table, notes, _ = scored(files, query)
     return _with_notes(table.to_pandas(), notes)
