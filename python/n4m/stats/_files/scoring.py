@@ -19,7 +19,7 @@ from n4m.stats._tables.chunks import chunk_of, training_of
 from n4m.stats._tables.layout import result_table
 from n4m.stats._tables.query import TableQuery
 
-from .join import joined
+from .join import joined, told_apart
 from .pieces import Piece, Request
 
 
@@ -47,6 +47,7 @@ def scored(
     progress: AbstractContextManager[Callable[[int], object]] | None = None,
 ) -> Scored:
     """`progress` lasts while the files are read."""
+    query = query if files.join is None else told_apart(query)
     reducer, kept = Reducer(query.job), []
     with progress or contextlib.nullcontext(lambda _: None) as on_progress:
         request = _request(files, query, on_progress)
@@ -88,6 +89,8 @@ def _request(files: Files, query: TableQuery, on_progress: Callable[[int], objec
         raise N4mError("no file is given")
     if (files.join is None) == bool(files.on):
         raise N4mError(f"{option('join', 'FILE')} and {option('on', 'COLUMN')} need each other")
+    if files.reading.unmatched and files.join is None:
+        raise N4mError(f"{option('unmatched', 'drop')} needs {option('join', 'FILE')}")
     truths, predictions = ([str(pair[i]) for pair in query.pairs] for i in (0, 1))
     numeric = {query.weights, *(name for x in query.pairs for name in (*x[:3], x.upper))}
     twice = [x.y_true for x in query.pairs if x.y_true in (x.y_pred, x.upper)]
