@@ -1,4 +1,4 @@
-"""Past each limit comes a refusal, and awkward files are read, under caps on memory and CPU time."""
+"""Limits refuse, and awkward files are read, under caps on memory and CPU time."""
 
 import gzip
 import io

@@ -2,7 +2,6 @@
 summaries in such tables are left out, or asked about."""
 
 import json
-import os
 import subprocess
 
 import numpy as np
@@ -13,7 +12,7 @@ from n4m.stats import N4mError
 from n4m.stats._files.pieces import Request
 from suite.builds import ROOT
 
-N_TABLES = int(os.environ.get("N4M_TABLES", "2000"))
+N_TABLES = 200  # tests/long has thousands
 STATES = ["AL", "SD", "NE", "ND", "MN", "TX", "SE", "WA"]
 NAMES = ["Ann", "Max", "Min", "Summer", "Bias", "N", "Count", "Meana", "Totalo"]
 LABELS = {
@@ -38,7 +37,7 @@ NUMBERS = [
 
 def clean(rng):
     """Rows of labels, then y and p. Each label of a column is used several times, or once."""
-    n, kind = int(rng.choice([30, 60, 200])), rng.choice(list(LABELS))
+    n, kind = int(rng.choice([30, 30, 60, 200])), rng.choice(list(LABELS))
     y = NUMBERS[rng.integers(len(NUMBERS))](rng, n)
     p = np.abs(y * rng.lognormal(0, 0.3, n) + rng.normal(0, 1, n)).round(rng.choice([0, 2]))
     labels = rng.permutation(np.resize(np.array(LABELS[kind], object), n))
@@ -85,7 +84,7 @@ def by_page(paths):
 @pytest.mark.parametrize("has_summaries", [False, True])
 def test_every_sample_is_scored_and_no_summary(tmp_path, has_summaries, cut_text):
     rng, truths, paths = np.random.default_rng(0), [], []
-    for i in range(N_TABLES // (1 + 3 * has_summaries)):
+    for i in range(N_TABLES):
         names, rows = clean(rng)
         truths.append([row[3] for row in rows])
         lines = [names, *(with_summaries(rows, rng) if has_summaries else rows)]

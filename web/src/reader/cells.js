@@ -84,7 +84,9 @@ export class Cells {
       const value = valueOf(cells[column]);
       if (typeof value === "string") {
         const cell = cells[column].trim();
-        const truth = isFlag ? [WORDS.no, WORDS.yes].findIndex((x) => x.includes(cell.toLowerCase())) : -1;
+        const truth = isFlag
+          ? [WORDS.no, WORDS.yes].findIndex((x) => x.includes(cell.toLowerCase()))
+          : -1;
         if (truth >= 0) return truth;
         if (matters(cell))
           this.fault(isFlag ? "flag" : isLikeHeader(cells) ? "header" : value, row, column);
@@ -123,9 +125,5 @@ export class Cells {
 /** @param {string[]} row */
 function isLikeHeader(row) {
   const filled = row.filter(isFilled);
-  return (
-    filled.length > 1 &&
-    new Set(filled).size === filled.length &&
-    filled.every(isWord)
-  );
+  return filled.length > 1 && new Set(filled).size === filled.length && filled.every(isWord);
 }

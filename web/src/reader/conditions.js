@@ -48,7 +48,8 @@ export function conditionOf(given, names) {
       return (row) => (ordering ? ordering(values[row], number) : values[row] === number);
     }
     if (text === undefined && ["NA", "."].includes(word))
-      return (row) => [cells.label(row, column, false)].some((x) => x === "NA" || cells.isMissing(x));
+      return (row) =>
+        [cells.label(row, column, false)].some((x) => x === "NA" || cells.isMissing(x));
     const value = labelOf(text ?? word);
     const [isBoolean, isAscii] = [/^(true|false)$/i.test(value), /^\p{ASCII}*$/u.test(value)];
     return (row) => {

@@ -6,7 +6,7 @@ import { isNumber, isWord, labelOf } from "./spelling.js";
 /** @typedef {[line: number, cells: Row][]} Lines those that are not empty */
 /** @typedef {ReturnType<typeof shapeOf>} Shape */
 
-const SAMPLED_CELLS = 5000;
+const SAMPLED_CELLS = 1500;
 const LEAST_ROWS = 4;
 const SURE_OF_AN_AXIS = 8; // steps in one direction
 export const FIRST_CELLS = 20; // of a row, where a summary has its label
@@ -25,7 +25,8 @@ function shapeOf(lines, above) {
     all.push([line, row]);
     if (row.some(isNumber)) size += holding[holding.push([line, row]) - 1][1].length;
   }
-  const sample = [holding.filter(([, row]) => !isComment(row)), holding].find((x) => x.length) ?? all;
+  const sample =
+    [holding.filter(([, row]) => !isComment(row)), holding].find((x) => x.length) ?? all;
   const rows = sample.map(([, row]) => row);
   const pairs = rows.filter((row) => count(row, isNumber) > 1);
   const widths = new Map();
@@ -144,7 +145,10 @@ export class Header {
     const shift = line ? this.names.length - this.cells.length : 0;
     this.least = (this.cells.findLastIndex(isFilled) + 1 || this.names.length) + shift;
     if (rows.some((row) => row.length >= this.least))
-      this.least = Math.min(this.least, 1 + Math.max(0, ...rows.map((x) => x.findLastIndex(isNumber))));
+      this.least = Math.min(
+        this.least,
+        1 + Math.max(0, ...rows.map((x) => x.findLastIndex(isNumber))),
+      );
   }
 
   /**
@@ -157,9 +161,13 @@ export class Header {
     if (row.length > n && !row.slice(n).some(isFilled))
       return row.length === this.width || separator !== "," ? row.slice(0, n) : undefined;
     if (separator === " " && !this.isDeclared) return;
-    if (row.length < this.least || this.numeric.some((j) => isWord(row[j] ?? ""))) return;
-    if (row.length < n) return [...row, ...Array(n - row.length).fill("")];
-    if (separator === " " && isWord(row[n - 1]))
+    const word = this.numeric.find((j) => isWord(row[j] ?? "")) ?? Infinity;
+    if (row.length < n)
+      return word < n || row.length < this.least
+        ? undefined
+        : [...row, ...Array(n - row.length).fill("")];
+    // The words that are too many are the last cell's, unless they have moved a number.
+    if (separator === " " && !row.slice(Math.min(word, n - 1), n).some(isNumber))
       return [...row.slice(0, n - 1), row.slice(n - 1).join(" ")];
   }
 

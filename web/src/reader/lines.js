@@ -56,7 +56,8 @@ export class Sorter {
     const kind = isBlank ? REASONS.empty : this.#kind(line, row);
     this.#followsBlank = isBlank;
     if (kind === REASONS.header && !this.#isNonmem) this.starts.push(this.rows.length);
-    if (kind !== ROW) return isBlank && row.length < 2 ? undefined : leaveOut(this.leftOut, kind, line);
+    if (kind !== ROW)
+      return isBlank && row.length < 2 ? undefined : leaveOut(this.leftOut, kind, line);
     const [n, header] = [this.#order.length, this.#header];
     const shift = header.names.length - n; // for row names
     const ordered = n ? row.map((cell, j) => row[shift + this.#order[j - shift]] ?? cell) : row;

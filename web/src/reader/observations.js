@@ -68,4 +68,6 @@ export function observationTests(names, scored, read) {
  */
 export const areFlagsProof = ({ isNonmem, names }, scored) =>
   isNonmem ||
-  scored.some((j) => names[j] === "PRED" || RegExp(`^(${WORDS.pharmacometricScored})$`, "i").test(names[j]));
+  scored.some(
+    (j) => names[j] === "PRED" || RegExp(`^(${WORDS.pharmacometricScored})$`, "i").test(names[j]),
+  );

@@ -42,7 +42,9 @@ export function select(table, choices) {
       "The rows have one cell more than the header, and their last is empty; add a separator to " +
         "the start of the header if their first cell is a row name, and otherwise to its end",
     );
-  const { mark, isSettled } = decimal ? { mark: decimal, isSettled: true } : decimalMarkOf(table, scored, used);
+  const { mark, isSettled } = decimal
+    ? { mark: decimal, isSettled: true }
+    : decimalMarkOf(table, scored, used);
   const cellsWith = (/** @type {string} */ mark) => new Cells(table, mark, isSettled, missing);
   const cells = cellsWith(mark);
   const numbers = [...scored, ...numeric].map((j) => cells.numbers(j));
@@ -75,7 +77,12 @@ export function select(table, choices) {
       const end = table.starts[i + 1] ?? table.rows.length;
       if (start === end) continue;
       const columns = scored.map((_, j) => numbers[j].subarray(start, end));
-      const { totals, asked, below } = findTotals(table.rows.slice(start, end), columns, scored, places);
+      const { totals, asked, below } = findTotals(
+        table.rows.slice(start, end),
+        columns,
+        scored,
+        places,
+      );
       for (const row of totals) if (row !== below) gone.add(start + row);
       for (const row of asked)
         if (choices.totals) gone.add(start + row);
@@ -107,7 +114,12 @@ export function select(table, choices) {
       const doses = flagged.filter((row) => !reasonOf(row)?.startsWith(REASONS.censored));
       // Programs write 0 for the truth of a dose, so flagged rows that all have it are no samples.
       const other = doses.find((row) => !lacks(row) && truth[row] !== 0);
-      const odd = other === undefined ? doses.find((row) => !lacks(row)) : doses.some(lacks) ? other : undefined;
+      const odd =
+        other === undefined
+          ? doses.find((row) => !lacks(row))
+          : doses.some(lacks)
+            ? other
+            : undefined;
       const doubt = flagged.find((row) => reasonOf(row)?.startsWith(REASONS.censored)) ?? odd;
       if (doubt !== undefined) asks.fault("dose", doubt, scored[0]);
     }
@@ -120,14 +132,19 @@ export function select(table, choices) {
     rows.map((row) => cells.label(row, j, true)).map((x) => (cells.isMissing(x) ? null : x)),
   );
   const kept = new Set(cells.faults.length ? rows : []);
-  faults = faults.concat(asks.faults, cells.faults.filter(({ row }) => kept.has(row)));
+  faults = faults.concat(
+    asks.faults,
+    cells.faults.filter(({ row }) => kept.has(row)),
+  );
   return {
     rows,
     numbers: numbers.map((column) => Float64Array.from(rows, (row) => column[row])),
     labels,
     decimal: mark,
     isDecimalAssumed:
-      !isSettled && table.separator !== "," && !table.isNonmem &&
+      !isSettled &&
+      table.separator !== "," &&
+      !table.isNonmem &&
       table.rows.some((row) => scored.some((j) => EITHER_WAY.test(row[j].trim()))),
     leftOut,
     faults: faults.sort((a, b) => a.row - b.row),

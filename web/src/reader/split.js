@@ -53,7 +53,7 @@ export function* records(text, separator, lastLine = Infinity) {
   function withQuotes(at) {
     const cells = [];
     cell.lastIndex = at;
-    for (let match; (match = cell.exec(text)); ) {
+    for (let match; (match = cell.exec(text));) {
       cells.push(match[1]?.replaceAll('""', '"') ?? match[2]);
       if (match[3] !== "\n") continue;
       // A cell may hold line breaks, but ditto marks would swallow rows.
@@ -64,10 +64,12 @@ export function* records(text, separator, lastLine = Infinity) {
       return { cells, count: lines.length, end: cell.lastIndex };
     }
   }
-  for (let [at, line] = [0, 1]; at < text.length && line <= lastLine; ) {
+  for (let [at, line] = [0, 1]; at < text.length && line <= lastLine;) {
     const end = text.indexOf("\n", at) + 1;
     const own = text.slice(at, end - 1);
-    const found = own.includes('"') ? withQuotes(at) : { cells: atSeparators(own, separator), count: 1, end };
+    const found = own.includes('"')
+      ? withQuotes(at)
+      : { cells: atSeparators(own, separator), count: 1, end };
     yield { line, cells: found?.cells ?? [own], isStray: !found };
     [at, line] = [found?.end ?? end, line + (found?.count ?? 1)];
   }

@@ -44,19 +44,30 @@ export function readTable(raw, { header: wish = true, separator: given } = {}) {
   let size = 0;
   const first = text
     .split("\n", above + SEARCHED_LINES)
-    .filter((line, i) => (i < above || (size += line.length + 1), i < above + LEAST_LINES || size <= SEARCHED_CHARACTERS));
-  const tried = given ? [given] : [...SEPARATORS.filter((x) => first.some((y) => y.includes(x))), "\t"];
+    .filter(
+      (line, i) => (
+        i < above || (size += line.length + 1),
+        i < above + LEAST_LINES || size <= SEARCHED_CHARACTERS
+      ),
+    );
+  const tried = given
+    ? [given]
+    : [...SEPARATORS.filter((x) => first.some((y) => y.includes(x))), "\t"];
   const splits = new Map(tried.map((each) => [each, [...records(text, each, first.length)]]));
   /** @type {Map<string, import("./header.js").Lines>} */
   const head = new Map();
   for (const [each, all] of splits)
-    head.set(each, all.filter((x) => x.cells.some(isFilled)).map((x) => [x.line, x.cells]));
+    head.set(
+      each,
+      all.filter((x) => x.cells.some(isFilled)).map((x) => [x.line, x.cells]),
+    );
   if (![...head.values()].some((lines) => lines.length)) throw new ReadError("The file is empty");
 
   const start = findHeader(head, wish);
   const { separator, line } = start;
   const [lines, all] = [head.get(separator) ?? [], splits.get(separator) ?? []];
-  if (line && !lines.some(([i]) => i === line)) throw new ReadError("holds no header", line, "header");
+  if (line && !lines.some(([i]) => i === line))
+    throw new ReadError("holds no header", line, "header");
   if (all.some((x) => x.line === line && x.isStray)) throw strayQuote(line);
   const row = first[(all.find((x) => x.line > line)?.line ?? 0) - 1]?.trim() ?? "";
   const isQuoted = row.startsWith('"') && row.split('"').length <= 2 * row.split(separator).length;

@@ -35,7 +35,8 @@ function equals({ values, units }, targets, sds, counts) {
   const columns = [...values.keys()].filter((j) => !Number.isNaN(values[j]));
   const isNear = (/** @type {number} */ j) =>
     Math.abs(values[j] - targets[j]) <=
-    Math.min(units[j], SHARE_OF_SD * sds[j]) * Math.sqrt(counts?.[j] ?? 1) + 1e-9 * Math.abs(values[j]);
+    Math.min(units[j], SHARE_OF_SD * sds[j]) * Math.sqrt(counts?.[j] ?? 1) +
+      1e-9 * Math.abs(values[j]);
   if (columns.length < Math.min(2, values.length) || !columns.every(isNear)) return FAILS;
   return columns.some((j) => values[j]) ? PROVES : AGREES;
 }
@@ -70,19 +71,20 @@ export function findTotals(rows, columns, scored, labelling) {
   const plain = [];
   /** @type {Map<number, Sums>} other labels may be samples, so each column has a run of all rows */
   const since = new Map();
-  let [ordinary, run, every, follows, wasMarked] = [none, none, none, false, false];
+  let [ordinary, run, every, ledColumn, wasMarked] = [none, none, none, -1, false];
   for (const [i, label] of labelled.entries()) {
     const [values, leads] = [valuesOf(i), LEADING.includes(label?.claim ?? "")];
-    if (!label || leads) follows = leads;
-    const isMarked = follows || i >= closing;
+    if (!label || leads) ledColumn = label?.column ?? -1;
+    const isMarked = label?.column === ledColumn || i >= closing;
     let hasHeld = false;
     if (label && !isMarked) label.hasFallen = true;
     if (label && !label.hasFallen) {
       const row = marked(i, [ordinary, run, since.get(label.column) ?? every], plain.length);
       const loose = values.map(() => Infinity);
       label.rows.push(row);
-      hasHeld = !leads || row.bases.some((base) => holds(row, label.claim, base, loose));
-      if (!hasHeld && label.claim !== "sum") label.hasFallen = label.misses.add(`${values}`).size > 2;
+      hasHeld = leads && row.bases.some((base) => holds(row, label.claim, base, loose));
+      if (leads && !hasHeld && label.claim !== "sum")
+        label.hasFallen = label.misses.add(`${values}`).size > 2;
     }
     every = plus(every, values);
     for (const [j, sums] of since) since.set(j, plus(sums, values));
@@ -110,15 +112,19 @@ export function findTotals(rows, columns, scored, labelling) {
   }
   const labels = [...new Set(labelled)].flatMap((label) => (label?.rows.length ? [label] : []));
   const grades = labels.map(grade);
-  const least = grades.includes(PROVES) ? AGREES : PROVES;
-  const proven = new Set(labels.filter((_, k) => grades[k] >= least));
+  const sure = new Set(labels.filter((_, k) => grades[k] === PROVES).map((x) => x.column));
+  const proven = new Set(labels.filter(({ column }, k) => grades[k] && sure.has(column)));
   const found = [...proven].flatMap((label) => label.rows);
-  const places = new Set(found.map(({ above }) => above));
+  const places = new Set(
+    [...proven].flatMap((x) => x.rows.map((row) => `${row.above} ${x.column}`)),
+  );
   const asked = [];
-  for (const { claim, rows: own, hasFallen } of labels.filter((label) => !proven.has(label))) {
+  for (const { claim, column, rows: own, hasFallen } of labels.filter(
+    (label) => !proven.has(label),
+  )) {
     const isOuter = own.length === 1 && plain.length > 0 && own[0].above % plain.length === 0;
     if (!LEADING.includes(claim) && !hasFallen)
-      for (const row of own.filter(({ above }) => places.has(above)))
+      for (const row of own.filter(({ above }) => places.has(`${above} ${column}`)))
         (row.above === plain.length ? found : asked).push(row);
     else if (claim === "sum" || (["mean", "overall"].includes(claim) && isOuter))
       for (const row of own) asked.push(row);
@@ -129,12 +135,16 @@ export function findTotals(rows, columns, scored, labelling) {
   if (!labelled[last] && !rows[last].some(claimOf)) {
     const before = statistics(columns, plain.slice(0, -1));
     const row = marked(last, [], 0);
-    if (before.haveOneSign && holds(row, "sum", plus(ordinary, row.values, -1), before.sds)) asked.push(row);
+    if (before.haveOneSign && holds(row, "sum", plus(ordinary, row.values, -1), before.sds))
+      asked.push(row);
   }
-  const end = [...places].reduce((a, b) => Math.max(a, b), 0);
+  const end = found.reduce((most, row) => Math.max(most, row.above), 0);
   const closer = [...proven].find(
     ({ claim, rows: [row, another] }) =>
-      !another && row.above === end && end < plain.length && holds(row, claim, row.bases[0], sds) === PROVES,
+      !another &&
+      row.above === end &&
+      end < plain.length &&
+      holds(row, claim, row.bases[0], sds) === PROVES,
   )?.rows[0];
   if (closer) asked.push(closer);
   const below = closer?.row ?? Infinity;
@@ -153,7 +163,12 @@ function labelsOf(rows, scored, labelling) {
     const column = labelling.find((j) => claimOf(row[j]));
     if (column === undefined && (!mayBeEmpty || left.some((j) => isFilled(row[j])))) return;
     const text = row[column ?? 0].trim().toLowerCase();
-    const label = { claim: claimOf(text) ?? "either", column: column ?? 0, rows: [], misses: new Set() };
+    const label = {
+      claim: claimOf(text) ?? "either",
+      column: column ?? 0,
+      rows: [],
+      misses: new Set(),
+    };
     const key = `${label.column} ${text}`;
     return labels.get(key) ?? labels.set(key, { ...label, hasFallen: false }).get(key);
   });
@@ -174,6 +189,8 @@ function statistics(columns, rows) {
   const max = all.map((x) => x.reduce((a, b) => Math.max(a, b), -Infinity));
   /** @type {Record<string, number[][]>} */
   const targets = { n: [all.map((x) => x.length)], min: [min], max: [max], sd: [sds, wholeSds] };
-  const haveOneSign = all.every((x, j) => (min[j] >= 0 || max[j] <= 0) && x.filter(Boolean).length >= 3);
+  const haveOneSign = all.every(
+    (x, j) => (min[j] >= 0 || max[j] <= 0) && x.filter(Boolean).length >= 3,
+  );
   return { sds, targets, haveOneSign };
 }

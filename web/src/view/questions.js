@@ -30,7 +30,8 @@ function faults({ first, count, kinds, codes }, gapCount) {
       }),
     kinds.has("ambiguous") && offer("The decimal mark is a point", { decimal: "." }),
     kinds.has("ambiguous") && offer("The decimal mark is a comma", { decimal: "," }),
-    [...kinds].some((kind) => /total|flag|dose|comment/i.test(kind)) && offer("Keep all rows", { allRows: true }),
+    [...kinds].some((kind) => /total|flag|dose|comment/i.test(kind)) &&
+      offer("Keep all rows", { allRows: true }),
   ];
   return callout(
     "error",

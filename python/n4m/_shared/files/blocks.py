@@ -105,7 +105,8 @@ class Block:
             signs = "[^ \n]" if self._separator == "\t" else r"\S"
             self.is_empty[rest] = is_blank & matches(lines, signs)
         follows_blank = np.roll(self.is_blank, 1)[rest] | (rest == 0)
-        starts = [r"\*", r"[^0-9:]+:", *(re.escape(x.split()[0][:20]) for x in self._sorter.titles)]
+        words = {re.escape(title.split()[0][:20]) for title in self._sorter.titles}
+        starts = [r"\*", r"[^0-9:]+:", *(words if len(words) < 100 else ["."])]
         may_be_note = matches(lines, rf'^(\s|{sign}|")*({"|".join(starts)})')
         self.is_odd[rest] |= may_be_note | follows_blank | (not self._sorter.header.keys)
         self.is_odd &= ~self.is_blank

@@ -37,10 +37,10 @@ def _uncut(blocks: Iterator[bytes], separator: str) -> Iterator[bytes]:
     held = b""
     for block in blocks:
         held += block
-        if b'"' in held and len(held) < 2 * MAX_LINE_BYTES:
-            # Lines whose quotes pair up say nothing, so most blocks need no closer look.
-            if held.count(b'"') % 2 and not closed.fullmatch(held):
-                continue
+        # Quotes that pair up leave none open, so most blocks need no closer look.
+        is_odd = b'"' in held and held.count(b'"') % 2
+        if is_odd and len(held) < 2 * MAX_LINE_BYTES and not closed.fullmatch(held):
+            continue
         yield held
         held = b""
     if held:

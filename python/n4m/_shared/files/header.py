@@ -14,7 +14,7 @@ from .spelling import is_comment, is_missing, is_nonmem_title, is_number, is_wor
 from .text import Row, counted, is_misdecoded, label_of
 
 SEARCHED_LINES = 1000
-SAMPLED_CELLS = 5000  # which tell the shape of a table, in at least `_LEAST_ROWS`
+SAMPLED_CELLS = 1500  # which tell the shape of a table, in at least `_LEAST_ROWS`
 _LEAST_ROWS = 4
 FIRST_CELLS = 20  # of a row, where a summary has its label
 _SURE_OF_AN_AXIS = 8  # steps in one direction
@@ -170,10 +170,8 @@ class Header:
         self.places = wanted.places_in(names)
         self.keys = {name: self.places[name][0] for name in wanted.scored if name in self.places}
         if not wanted.scored:
-            numeric = (
-                (x, js[0]) for x, js in self.places.items() if js[0] in set(self.numeric[:99])
-            )
-            self.keys = dict(itertools.islice(numeric, FIRST_CELLS))
+            firsts = set(self.numeric[:FIRST_CELLS])
+            self.keys = {name: js[0] for name, js in self.places.items() if js[0] in firsts}
         self.has_comments = not rows or not all(row[0].startswith("#") for row in rows)
 
         # A row may leave off columns without numbers, if another row shows that they exist.
@@ -226,20 +224,21 @@ class Header:
             return row[:count] if len(row) == self.width or separator != "," else None
         if separator == " " and not self._source.reading.separator:
             return None
-        if len(row) < self._least or any(is_word(row[j]) for j in self.numeric if j < len(row)):
-            return None
+        words = [j for j in self.numeric if j < len(row) and is_word(row[j])]
         if len(row) < count:
-            return [*row, *[""] * (count - len(row))]
-        is_text = separator == " " and is_word(row[count - 1])
-        return [*row[: count - 1], " ".join(row[count - 1 :])] if is_text else None
+            return None if words or len(row) < self._least else [*row, *[""] * (count - len(row))]
+        # The words that are too many are the last cell's, unless they have moved a number.
+        if separator != " " or any(map(is_number, row[min([*words, count - 1]) : count])):
+            return None
+        return [*row[: count - 1], " ".join(row[count - 1 :])]
 
     def misfit(self, row: Row) -> str:
         hint = "give every row all its cells, and quote any that holds the separator"
         option = self._source.reading.option
         if self.separator == " ":
             hint = (
-                "write a missing value as NA, and quote text that has spaces; if only the last "
-                f"cell has spaces or is left off, use {option('separator', 'space')}"
+                "write a missing value as NA, and quote text that has spaces; if only the closing "
+                f"cells have spaces or are left off, use {option('separator', 'space')}"
             )
         if len(row) == 1:
             hint = "if a table with another separator starts here, save it as a file of its own"

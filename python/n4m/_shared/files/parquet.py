@@ -1,6 +1,7 @@
 """Parquet, a batch at a time."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 import numpy as np
@@ -37,7 +38,7 @@ def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Ite
         places = source.wanted.places_in(names)
         needed = {given[j] for each in places.values() for j in each}.intersection(stored)
         first = 1
-        for batch in parquet.iter_batches(_BATCH_ROWS, columns=sorted(needed)):
+        for batch in _read_ahead(parquet.iter_batches(_BATCH_ROWS, columns=sorted(needed))):
             read: dict[str, list[Cells]] = {}
             for name, column in zip(batch.schema.names, batch.columns, strict=True):
                 read.setdefault(name, []).append(Cells(stored=column))
@@ -56,3 +57,12 @@ def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Ite
             first += len(batch)
     except (pa.ArrowException, OSError) as error:
         raise N4mError(f"the Parquet file is cut short or damaged ({error})") from None
+
+
+def _read_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """The next batch is decoded while this one is scored."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch

@@ -1,5 +1,6 @@
 """The sheet of a workbook that has the wanted columns."""
 
+import itertools
 from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any, BinaryIO
@@ -61,7 +62,7 @@ def _choose(book: Workbook, source: Source) -> tuple[str, Sheet, Lines, int | No
         count = min(SEARCHED_LINES, 12 + _SEARCHED_CELLS // max([1, *map(len, sheet.rows[:1])]))
         rows = enumerate(map(_texts, sheet.rows[: count + source.reading.header]), 1)
         head = {i: row for i, row in rows if "".join(row).strip()}
-        n_numbers = sum(is_number(x) for row in head.values() for x in row if x)
+        n_numbers = sum(any(map(is_number, row)) for row in head.values())
         try:
             tables.append(
                 (n_numbers > 0, (name, sheet, head, find_header({None: head}, source)[1]))
@@ -118,9 +119,10 @@ class _Block:
         return _texts(self._rows[i]), 1
 
     def columns(self, is_plain: Mask, others: dict[int, Row]) -> dict[int, Cells]:
-        by_line = {i: [getattr(x, "value", x) for x in row] for i, row in others.items()}
-        lines = sorted([*np.flatnonzero(is_plain).tolist(), *others])
-        rows = [by_line.get(i) or self._rows[i] for i in lines]
+        every, is_row = self._rows.copy(), is_plain.copy()
+        for i, row in others.items():
+            every[i], is_row[i] = [getattr(x, "value", x) for x in row], True
+        rows = list(itertools.compress(every, is_row.tolist()))
         keys = self._sorter.header.keys.values()
         return {j: _cells(list(map(itemgetter(j), rows)), j in keys) for j in self._sorter.needed}
 

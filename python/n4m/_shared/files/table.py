@@ -110,7 +110,7 @@ def _numbers(batches: list[Batch], parts: dict[Any, list[Cells]]) -> dict[Any, A
     for i, batch in enumerate(batches):
         if keys:
             are_numbers = _are_numbers(flat(i, keys), batch).reshape(len(keys), -1).all(1)
-            keys = list(itertools.compress(keys, are_numbers))
+            keys = list(itertools.compress(keys, np.ravel(are_numbers)))
     if not keys:
         return {}
     values, is_whole = [], np.ones(len(keys), bool)

@@ -6,10 +6,9 @@ one whose label may yet be proven. All else that is kept of them is running sums
 
 import itertools
 import math
-import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,33 +19,22 @@ from numpy.typing import NDArray
 from n4m._shared.binding import Doubles, N4mError
 
 from .batch import Batch, Source
-from .spelling import WORDS, number_parts
+from .claims import ANY_CLAIM, FAILS, LEADING, PROVES, Label, Marked, claim_of
+from .spelling import number_parts
 from .text import Row, bytes_of, matches, trimmed
 
-_SUM_OR_MEAN = "({sum}|{mean}|overall)".format_map(WORDS["claims"])
-_CLAIMS = {
-    claim: f"{WORDS['beforeClaim']}({words}){WORDS['afterClaim']}"
-    for claim, words in WORDS["claims"].items()
-} | {"either": f"{_SUM_OR_MEAN}:? .+|.+ {_SUM_OR_MEAN}:?"}
-_ANY_CLAIM = f"(?i)^({'|'.join(_CLAIMS.values())})$"
-_LEADING = ("sum", "mean", "overall", "either")  # the other claims count only below one, or last
-
 _CLOSING_ROWS = 20
-_SHARE_OF_SD = 0.02
-_FAILS, _AGREES, _PROVES = range(3)  # zeros, or the copy of one row, only agree
-
-_Sums = Sequence[Sequence[float]]  # the sum and the count of each column's numbers
 
 
 def without_totals(batches: Iterable[Batch]) -> Iterator[Batch]:
-    for (_, has_keys), table in itertools.groupby(batches, lambda x: (x.table, bool(x.keys))):
-        if not has_keys or (first := next(table)).source.is_nonmem:
-            yield from itertools.chain([first] if has_keys else [], table)
-            continue
-        judge = _Judge(first)
-        for batch in itertools.chain([first], table):
-            yield from judge.passed(batch)
-        yield from judge.rest()
+    for _, table in itertools.groupby(batches, lambda batch: batch.table):
+        judge = None
+        for batch in table:
+            if batch.keys and not batch.source.is_nonmem:
+                yield from (judge := judge or _Judge(batch)).passed(batch)
+            else:
+                yield batch
+        yield from judge.rest() if judge else ()
 
 
 def leave_out_total(source: Source, line: int, row: Row) -> None:
@@ -54,76 +42,32 @@ def leave_out_total(source: Source, line: int, row: Row) -> None:
     source.account.leave_out_line("as a total", f"{source.quote(line, row)}; {way_out}")
 
 
-def claim_of(label: str) -> str | None:
-    return next((x for x, words in _CLAIMS.items() if re.fullmatch(words, label, re.I)), None)
-
-
-@dataclass
-class _Marked:
-    """A row with a claim. `units` are those of its last digits, and `bases` what it may sum up."""
-
-    line: int
-    cells: Row
-    values: list[float]
-    units: list[float]
-    bases: list[_Sums] = field(default_factory=list)
-    n_above: int = 0  # ordinary rows
-
-    def holds(self, claim: str, sums: _Sums, sds: Sequence[float]) -> int:
-        totals, counts = sums
-        means = [total / n if n else math.nan for total, n in zip(totals, counts, strict=True)]
-        is_sum = claim != "mean" and self.equals(totals, sds, counts)
-        grade = max(is_sum, claim != "sum" and self.equals(means, sds))
-        return min(grade, int(max(counts)))
-
-    def equals(self, targets: Sequence[float], sds: Sequence[float], counts: Any = None) -> int:
-        columns = [j for j, value in enumerate(self.values) if not math.isnan(value)]
-        for j in columns:
-            room = min(self.units[j], _SHARE_OF_SD * sds[j]) * math.sqrt(counts[j] if counts else 1)
-            if not abs(self.values[j] - targets[j]) <= room + 1e-9 * abs(self.values[j]):
-                return _FAILS
-        if len(columns) < min(2, len(self.values)):
-            return _FAILS
-        return _PROVES if any(self.values[j] for j in columns) else _AGREES
-
-
-@dataclass
-class _Label:
-    """Rows with one label in one column. Three that differ and hold nothing make them samples."""
-
-    claim: str
-    column: int
-    rows: list[_Marked] = field(default_factory=list)
-    misses: set[str] = field(default_factory=set)
-    has_fallen: bool = False
-
-
 class _Judge:
     def __init__(self, first: Batch) -> None:
-        self._source, self._keys, self._first_line = first.source, first.keys, first.lines[0]
+        self._source, self._keys = first.source, first.keys
         self._drops = first.source.reading.totals == "drop"
         self._waiting: deque[Batch] = deque()
         self._codes: dict[tuple[int, str], int] = {}
-        self._labels = [_Label("", -1, has_fallen=True)]  # by their codes; 0 is none
+        self._labels = [Label("", -1, has_fallen=True)]  # by their codes; 0 is none
         k = len(self._keys)
         self._last: tuple[Any, ...] = np.zeros((k, 0)), np.zeros(0, int), np.zeros(0, int)
         # Sums of the ordinary rows and of all, now and where the run of each began.
         self._ordinary, self._every, self._run_start, self._last_mark = np.zeros((4, 2, k))
         self._since: dict[int, Doubles] = {}
-        self._n_ordinary, self._n_at_last_mark, self._follows = 0, 0, False
+        self._n_ordinary, self._n_at_last_mark, self._led_column = 0, 0, -1
         self._low, self._high = np.full(k, np.inf), np.full(k, -np.inf)
         self._centre, self._squares, self._n_nonzero = np.full(k, np.nan), np.zeros(k), np.zeros(k)
 
     def passed(self, batch: Batch) -> Iterator[Batch]:
         """Takes all rows but the last few, which may close the table."""
         self._waiting.append(batch)
-        new = (
+        new: Any = (
             np.array([batch.lenient(key)[0] for key in self._keys]),
             self._coded(batch),
             batch.lines,
         )
         if len(batch) < _CLOSING_ROWS:
-            new = tuple(np.concatenate(x, -1) for x in zip(self._last, new, strict=True))  # type: ignore[assignment]
+            new = tuple(np.concatenate(x, -1) for x in zip(self._last, new, strict=True))
         else:
             self._take(*self._last)
         self._take(*(x[..., :-_CLOSING_ROWS] for x in new))
@@ -142,9 +86,9 @@ class _Judge:
         self._take(values[:, -1:], codes[-1:], lines[-1:], is_end=True)
         found, below = self._verdicts(asked)
         if asked and not self._drops:
-            line, option = min(asked), self._source.reading.option
+            (row, why), option = asked[line := min(asked)], self._source.reading.option
             raise N4mError(
-                f"{self._source.quote(line, asked[line][0].cells)} {asked[line][1]}; leave such rows out "
+                f"{self._source.quote(line, row.cells)} {why}; leave such rows out "
                 f"with {option('totals', 'drop')}, or score all with {option('totals', 'keep')}"
             )
         found |= {line: row for line, (row, _) in asked.items()}
@@ -168,10 +112,7 @@ class _Judge:
             text = trimmed(pc.cast(cells.text, pa.string()))
             if j in left and is_empty.any():
                 is_empty &= np.asarray(pc.binary_length(text)) == 0
-            if (
-                bytes_of(text).max(initial=0) > ord("9")
-                and (has := matches(text, _ANY_CLAIM)).any()
-            ):
+            if bytes_of(text).max(initial=0) > ord("9") and (has := matches(text, ANY_CLAIM)).any():
                 coded = text.filter(has).dictionary_encode()
                 known = [self._code(j, x, claim_of(x)) for x in coded.dictionary.to_pylist()]
                 codes[has] = np.take(known, np.asarray(coded.indices))
@@ -182,7 +123,7 @@ class _Judge:
     def _code(self, column: int, text: str, claim: str | None) -> int:
         if claim and (column, text.lower()) not in self._codes:
             self._codes[column, text.lower()] = len(self._labels)
-            self._labels.append(_Label(claim, column))
+            self._labels.append(Label(claim, column))
         return self._codes.get((column, text.lower()), 0)
 
     @np.errstate(all="ignore")
@@ -191,14 +132,15 @@ class _Judge:
             return
         ordinary = values
         if not codes.any():
-            self._follows = False
+            self._led_column = -1
         else:
-            leads = np.array([x.claim in _LEADING for x in self._labels])[codes]
+            leads = np.array([x.claim in LEADING for x in self._labels])[codes]
             leader = np.maximum.accumulate(
                 np.where(leads | (codes == 0), np.arange(len(codes)), -1)
             )
-            is_marked = np.where(leader < 0, self._follows, leads[leader])
-            self._follows = is_marked[-1]
+            columns = np.array([x.column for x in self._labels])[codes]
+            led = np.where(leader < 0, self._led_column, columns[leader])
+            is_marked, self._led_column = (codes > 0) & (led == columns), led[-1]
             is_marked |= np.logical_and.accumulate(codes[::-1] > 0)[::-1] & is_end
             for code in np.unique(codes[~is_marked]):
                 self._labels[code].has_fallen = True
@@ -243,21 +185,21 @@ class _Judge:
                 [ordinary[..., i], ordinary[..., i] - starts[..., k], since]
             ).tolist()
             row.n_above = n_above[i]
-            if label.claim not in _LEADING or any(
-                row.holds(label.claim, base, [math.inf] * len(values)) for base in row.bases
-            ):
+            if label.claim not in LEADING:
+                continue
+            if any(row.holds(label.claim, base, [math.inf] * len(values)) for base in row.bases):
                 self._since[label.column] = every[..., i].copy()
             elif not (label.claim == "sum" and self._drops):
                 label.misses.add(str(row.values))
                 label.has_fallen = len(label.misses) > 2
 
-    def _marked(self, line: int, values: Doubles) -> _Marked:
+    def _marked(self, line: int, values: Doubles) -> Marked:
         cells = next(x for x in reversed(self._waiting) if x.lines[0] <= line).cells_of(line)
         units = []
         for parts in (number_parts("".join(cells[j : j + 1])) for j in self._keys.values()):
             digits = len(parts["fraction"] or "") if parts else 0
-            units.append(float(f"1e{int(parts and parts['exponent'] or 0) - digits}"))
-        return _Marked(int(line), cells, values.tolist(), units)
+            units.append(float(f"1e{int((parts and parts['exponent']) or 0) - digits}"))
+        return Marked(int(line), cells, values.tolist(), units)
 
     @np.errstate(all="ignore")
     def _sds(self, less: int = 1) -> list[float]:
@@ -265,7 +207,7 @@ class _Judge:
         spread = self._squares - (total - n * self._centre) ** 2 / n
         return list(np.nan_to_num(np.sqrt(spread / (n - less)), posinf=0).tolist())
 
-    def _if_sum(self, last: _Marked) -> dict[int, tuple[_Marked, str]]:
+    def _if_sum(self, last: Marked) -> dict[int, tuple[Marked, str]]:
         """A claim in a column that is grouped by names a series."""
         has_one_sign = ((self._low >= 0) | (self._high <= 0)) & (self._n_nonzero >= 3)
         is_sum = has_one_sign.all() and last.holds("sum", self._ordinary.tolist(), self._sds())
@@ -274,11 +216,11 @@ class _Judge:
         return {last.line: (last, "could be a total, as it is the sum of the rows above")}
 
     @np.errstate(all="ignore")
-    def _grade(self, label: _Label) -> int:
+    def _grade(self, label: Label) -> int:
         if label.has_fallen:
-            return _FAILS
+            return FAILS
         sds, claim, ordinary = self._sds(), label.claim, self._ordinary.tolist()
-        if claim in _LEADING:
+        if claim in LEADING:
             others = (self._every - _sums(np.array([row.values for row in label.rows]).T)).tolist()
             grades = [
                 max(row.holds(claim, base, sds) for base in [*row.bases, ordinary, others])
@@ -289,36 +231,37 @@ class _Judge:
             targets["sd"] = [sds, self._sds(0)]
             room = [0.0] * len(sds) if claim == "n" else sds
             grades = [
-                max((row.equals(x, room) for x in targets.get(claim, ())), default=_FAILS)
+                max((row.equals(x, room) for x in targets.get(claim, ())), default=FAILS)
                 * (row.n_above == self._n_ordinary > 1)
                 for row in label.rows
             ]
         return min(grades) and max(grades)
 
-    def _verdicts(self, asked: dict[int, tuple[_Marked, str]]) -> tuple[dict[int, _Marked], float]:
+    def _verdicts(self, asked: dict[int, tuple[Marked, str]]) -> tuple[dict[int, Marked], float]:
         """The summaries, and the line below which all rows are in doubt. Adds to `asked`."""
         labels = [label for label in self._labels if label.rows]
         grades = list(map(self._grade, labels))
-        least = _AGREES if _PROVES in grades else _PROVES
-        proven = [label for label, grade in zip(labels, grades, strict=True) if grade >= least]
+        graded = list(zip(labels, grades, strict=True))
+        columns = {label.column for label, grade in graded if grade == PROVES}
+        proven = [label for label, grade in graded if grade and label.column in columns]
         found = {row.line: row for label in proven for row in label.rows}
-        places = {row.n_above for row in found.values()}
+        places = {(row.n_above, label.column) for label in proven for row in label.rows}
         for label in (label for label in labels if label.rows[0].line not in found):
             first, is_alone = label.rows[0], len(label.rows) == 1
             is_outer = first.n_above in (0, self._n_ordinary) and self._n_ordinary > 0
-            if label.claim not in _LEADING and not label.has_fallen:
-                for row in (row for row in label.rows if row.n_above in places):
+            if label.claim not in LEADING and not label.has_fallen:
+                for row in (row for row in label.rows if (row.n_above, label.column) in places):
                     if row.n_above == self._n_ordinary:
                         found[row.line] = row
                     else:
                         asked[row.line] = row, "could be a total, as it stands below one"
-            elif label.claim == "sum" or (label.claim in _LEADING[1:3] and is_alone and is_outer):
+            elif label.claim == "sum" or (label.claim in LEADING[1:3] and is_alone and is_outer):
                 why = "could be a total, as its label says, but its numbers do not prove it"
                 asked |= {row.line: (row, why) for row in label.rows}
         for label in proven:
             row = label.rows[0]
-            is_last = len(label.rows) == 1 and row.n_above == max(places) < self._n_ordinary
-            if is_last and row.holds(label.claim, row.bases[0], self._sds()) == _PROVES:
+            is_last = len(label.rows) == 1 and row.n_above == max(places)[0] < self._n_ordinary
+            if is_last and row.holds(label.claim, row.bases[0], self._sds()) == PROVES:
                 why = "sums up the rows above, so each row below it could be a total too"
                 asked[row.line] = row, why
                 return found, row.line

@@ -121,8 +121,8 @@ def _partners(left: _Side, right: _Side, request: Request, on: str) -> pa.Array:
     counts = right.keys.drop_null().value_counts()
     if len(repeated := counts.field("values").filter(pc.greater(counts.field("counts"), 1))):
         raise N4mError(
-            f"{right.name} repeats {counted(len(repeated), 'key')}: {_listed(repeated)}; the joined "
-            "file must hold each key once, so swap the files or join on more columns"
+            f"{right.name} repeats {counted(len(repeated), 'key')}: {_listed(repeated)}; the "
+            "joined file must hold each key once, so swap the files or join on more columns"
         )
     partners = pc.index_in(left.keys, right.keys, skip_nulls=True)
     is_alone = mask_of(partners.is_null())
