@@ -46,7 +46,7 @@ const mayHead = ({ length }, { width }, separator) =>
   length >= width - 1 && (separator !== " " || length <= width);
 
 /**
- * The first separator that gives a header, and half as many like rows as any other.
+ * The first separator that gives a header, and about as many like rows as any other.
  * @param {Map<string, Lines>} head the first lines, as each separator splits them
  * @param {boolean | number} header
  * @returns {{separator: string, line: number}} the line is 0 if there is no header
@@ -63,7 +63,7 @@ export function findHeader(head, header) {
     return { like: isTable ? like : 0, hasNumbers, separator, line };
   });
   const most = Math.max(...found.map(({ like }) => like));
-  const likely = found.filter(({ like }) => 2 * like > most || !most);
+  const likely = found.filter(({ like }) => 4 * like >= 3 * most);
   const withNumbers = (/** @type {typeof found} */ some) => some.filter((x) => x.hasNumbers);
   const ranked = [...withNumbers(likely), ...likely, ...withNumbers(found)];
   const { separator, line } = ranked.find(({ line }) => line) ?? ranked[0];

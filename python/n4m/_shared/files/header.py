@@ -95,7 +95,7 @@ def _holds(row: Row, separator: str | None, source: Source) -> bool:
 
 
 def _by_shape(head: Head, header: bool | int) -> tuple[str | None, int | None]:
-    """With the first separator that gives a header, and half as many like rows as any other."""
+    """With the first separator that gives a header, and about as many like rows as any other."""
     given = None if isinstance(header, bool) else header
     found = []
     for separator, lines in head.items():
@@ -107,7 +107,7 @@ def _by_shape(head: Head, header: bool | int) -> tuple[str | None, int | None]:
         n_like = sum(len(row) == shape.width for row in lines.values())
         found.append((n_like * bool(is_table), bool(shape.numeric), separator, line))
     most = max(n_like for n_like, *_ in found)
-    likely = [x for x in found if 2 * x[0] > most or not most]
+    likely = [x for x in found if 4 * x[0] >= 3 * most]
     ranked = [x for x in likely if x[1]] + likely + [x for x in found if x[1]]
     _, _, separator, line = next((x for x in ranked if x[3]), ranked[0])
     return separator, given or line
