@@ -275,3 +275,22 @@ def test_reading_changes_nothing_in_the_process(write):
     assert len(read_table(write("a", workbook(data=[["y", "p"], [1, 2]])))) == 1
     assert len(read_table(write("b", f'g,y\n"{"x" * 200_000}\n",1\n'))["g"][0]) == 200_000
     assert (csv.field_size_limit(), warnings.filters) == before
+
+
+def test_an_open_document_sheet(run):
+    names = ("office", "table", "text")
+    spaces = " ".join(f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"' for x in names)
+    word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    number = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = (map(word.format, "yp"), map(number.format, (1, 4)))
+    table = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet><table:table "
+            f'table:name="a">{table}</table:table></office:spreadsheet></office:body>'
+            "</office:document-content>",
+        )
+    assert run(buffer.getvalue())[0]["mae"] == 3

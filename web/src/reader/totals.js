@@ -82,8 +82,9 @@ export function findTotals(rows, columns, scored, labelling) {
       const row = marked(i, [ordinary, run, since.get(label.column) ?? every], plain.length);
       const loose = values.map(() => Infinity);
       label.rows.push(row);
-      hasHeld = leads && row.bases.some((base) => holds(row, label.claim, base, loose));
-      if (leads && !hasHeld && label.claim !== "sum")
+      const grade = Math.max(...row.bases.map((base) => holds(row, label.claim, base, loose)));
+      hasHeld = leads && grade === PROVES;
+      if (leads && !grade && label.claim !== "sum")
         label.hasFallen = label.misses.add(`${values}`).size > 2;
     }
     every = plus(every, values);
@@ -113,20 +114,31 @@ export function findTotals(rows, columns, scored, labelling) {
   const labels = [...new Set(labelled)].flatMap((label) => (label?.rows.length ? [label] : []));
   const grades = labels.map(grade);
   const sure = new Set(labels.filter((_, k) => grades[k] === PROVES).map((x) => x.column));
-  const proven = new Set(labels.filter(({ column }, k) => grades[k] && sure.has(column)));
-  const found = [...proven].flatMap((label) => label.rows);
-  const places = new Set(
-    [...proven].flatMap((x) => x.rows.map((row) => `${row.above} ${x.column}`)),
+  const agreeing = new Set(labels.filter(({ column }, k) => grades[k] && sure.has(column)));
+  const proven = new Set(
+    [...agreeing].filter((x) => x.rows.some((row) => row.values.some(Boolean))),
   );
+  const found = [...proven].flatMap((label) => label.rows);
+  /** @type {Map<string, number>} the first of the summaries that stand together in a column */
+  const places = new Map();
+  for (const { column, rows: own } of proven)
+    for (const { row, above } of own)
+      places.set(`${above} ${column}`, Math.min(row, places.get(`${above} ${column}`) ?? row));
   const asked = [];
-  for (const { claim, column, rows: own, hasFallen } of labels.filter(
-    (label) => !proven.has(label),
-  )) {
+  for (const label of labels.filter((label) => !proven.has(label))) {
+    const { claim, column, rows: own, hasFallen } = label;
     const isOuter = own.length === 1 && plain.length > 0 && own[0].above % plain.length === 0;
     if (!LEADING.includes(claim) && !hasFallen)
-      for (const row of own.filter(({ above }) => places.has(`${above} ${column}`)))
-        (row.above === plain.length ? found : asked).push(row);
-    else if (claim === "sum" || (["mean", "overall"].includes(claim) && isOuter))
+      for (const row of own) {
+        const first = places.get(`${row.above} ${column}`);
+        if (first !== undefined)
+          (row.row > first && row.above === plain.length ? found : asked).push(row);
+      }
+    else if (
+      claim === "sum" ||
+      (["mean", "overall"].includes(claim) && isOuter) ||
+      agreeing.has(label)
+    )
       for (const row of own) asked.push(row);
   }
 

@@ -187,9 +187,10 @@ class _Judge:
             row.n_above = n_above[i]
             if label.claim not in LEADING:
                 continue
-            if any(row.holds(label.claim, base, [math.inf] * len(values)) for base in row.bases):
+            grade = max(row.holds(label.claim, x, [math.inf] * len(values)) for x in row.bases)
+            if grade == PROVES:
                 self._since[label.column] = every[..., i].copy()
-            elif not (label.claim == "sum" and self._drops):
+            elif not grade and not (label.claim == "sum" and self._drops):
                 label.misses.add(str(row.values))
                 label.has_fallen = len(label.misses) > 2
 
@@ -243,19 +244,27 @@ class _Judge:
         grades = list(map(self._grade, labels))
         graded = list(zip(labels, grades, strict=True))
         columns = {label.column for label, grade in graded if grade == PROVES}
-        proven = [label for label, grade in graded if grade and label.column in columns]
+        agreeing = [label for label, grade in graded if grade and label.column in columns]
+        proven = [x for x in agreeing if any(np.nan_to_num(row.values).any() for row in x.rows)]
         found = {row.line: row for label in proven for row in label.rows}
-        places = {(row.n_above, label.column) for label in proven for row in label.rows}
-        for label in (label for label in labels if label.rows[0].line not in found):
+        # The first line of the summaries that stand together in a column.
+        together = (((row.n_above, x.column), row.line) for x in proven for row in x.rows)
+        places = dict(sorted(together, reverse=True))
+        for label, grade in (x for x in graded if x[0].rows[0].line not in found):
             first, is_alone = label.rows[0], len(label.rows) == 1
             is_outer = first.n_above in (0, self._n_ordinary) and self._n_ordinary > 0
             if label.claim not in LEADING and not label.has_fallen:
                 for row in (row for row in label.rows if (row.n_above, label.column) in places):
-                    if row.n_above == self._n_ordinary:
+                    is_below = row.line > places[row.n_above, label.column]
+                    if is_below and row.n_above == self._n_ordinary:
                         found[row.line] = row
                     else:
-                        asked[row.line] = row, "could be a total, as it stands below one"
-            elif label.claim == "sum" or (label.claim in LEADING[1:3] and is_alone and is_outer):
+                        asked[row.line] = row, "could be a total, as it stands beside one"
+            elif (
+                label.claim == "sum"
+                or (label.claim in ("mean", "overall") and is_alone and is_outer)
+                or (grade and label.column in columns)  # zeros among proven summaries
+            ):
                 why = "could be a total, as its label says, but its numbers do not prove it"
                 asked |= {row.line: (row, why) for row in label.rows}
         for label in proven:

@@ -36,6 +36,7 @@ class Workbook:
     def __init__(self, file: BinaryIO) -> None:
         calamine = import_extra("python_calamine", "excel")
         self._parts: dict[str, str] = {}
+        self._is_ods = False  # whose merged cells calamine does not tell
         with _damage_refused():
             if zipfile.is_zipfile(file):
                 self._open_archive(file)
@@ -50,6 +51,7 @@ class Workbook:
     def _open_archive(self, file: BinaryIO) -> None:
         self._archive = archive = zipfile.ZipFile(file)
         names = archive.namelist()
+        self._is_ods = "mimetype" in names
         if not {"[Content_Types].xml", "mimetype"} & set(names):
             raise N4mError("this is a zip archive, and no workbook; unpack it first")
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -72,7 +74,7 @@ class Workbook:
             if wide := set(re.findall(rb' r="([A-Z][A-Z]+)\d+"[^>/]*>', xml)):
                 height = max(map(int, re.findall(rb' r="[A-Z]+(\d+)"[^>/]*>', xml)))
                 _refuse_size(name, height * (1 + max(map(_column, wide))))
-            read = self._book.get_sheet_by_name(name)
+            read = self._book.get_sheet_by_name(name, load_merged_cells=not self._is_ods)
             _refuse_size(name, (read.end[0] + 1) * (read.end[1] + 1) if read.end else 0)
             sheet = Sheet(read.to_python(skip_empty_area=False), [], {})
             if b' hidden="' in xml:
@@ -81,7 +83,7 @@ class Workbook:
             if b"</f>" in xml:
                 self._note_formulas(xml, sheet)
             # A merged cell is stored in its first row, but people read it as holding for all.
-            for (top, j), (bottom, _) in read.merged_cell_ranges or ():
+            for (top, j), (bottom, _) in () if self._is_ods else read.merged_cell_ranges or ():
                 for row in sheet.rows[top + 1 : bottom + 1]:
                     if j < len(row) and row.count("") < len(row):
                         row[j] = sheet.rows[top][j]
