@@ -11,16 +11,17 @@ import pyarrow as pa
 from n4m._shared.binding import N4mError
 from n4m._shared.binding.fields import Field
 from n4m._shared.files.conditions import Condition
-from n4m._shared.files.options import Reading
+from n4m._shared.files.options import Reading, places_of
 from n4m._shared.files.sources import FileName
+from n4m._shared.files.text import matches
 from n4m.stats._engine.chunk import LABELLINGS, Chunk
 from n4m.stats._engine.reducer import Reducer
 from n4m.stats._tables.chunks import chunk_of
 from n4m.stats._tables.layout import result_table
 from n4m.stats._tables.query import TableQuery
-from n4m.stats._tables.training import training_of
+from n4m.stats._tables.training import further_columns, training_of
 
-from .join import joined
+from .join import joined, told_apart
 from .pieces import Piece, Request
 
 
@@ -49,6 +50,7 @@ def scored(
     progress: AbstractContextManager[Callable[[int], object]] | None = None,
 ) -> Scored:
     """`progress` lasts while the files are read."""
+    query = query if files.join is None else told_apart(query)
     reducer, kept = Reducer(query.job), []
     with progress or contextlib.nullcontext(lambda _: None) as on_progress:
         request = _request(files, query, on_progress)
@@ -72,16 +74,33 @@ def scored(
 
 
 def _training(path: FileName, query: TableQuery, main: Request) -> Chunk:
-    roles = {str(name): role for name, role in (query.training_columns() | query.keys).items()}
+    roles = {str(name): role for name, role in query.training_columns().items()}
     truths = tuple(name for name, role in roles.items() if role == "y_true")
-    request = Request(roles, truths, (), main.reading)
+    named = [*roles, *map(str, query.keys)]
+
+    def further(header: Sequence[str]) -> list[Any]:
+        """Those that the query names are spelt as it does."""
+        spelt = {j: name for name, places in places_of(named, header).items() for j in places}
+        return further_columns(query, (spelt.get(j, x) for j, x in enumerate(header) if x.strip()))
+
+    request = Request(roles, truths, (), main.reading, optional=further)
     pieces = list(request.pieces([path], is_named=True))
     request.finish()
     if not pieces:
         raise N4mError(f"{path} has no rows")
     main.account.remarks += (f"in the training file, {note}" for note in request.account.notes())
     whole = Piece.of_all(pieces)
-    return _naming_lines(training_of(query, whole.table, ()), whole, main.reading)
+    table = whole.table.select(
+        [x for x in whole.table.column_names if x in named or not _is_measured(whole.table[x])]
+    )
+    of_data = places_of(table.column_names, [x for each in main.sources for x in each.names])
+    return _naming_lines(training_of(query, table, of_data), whole, main.reading)
+
+
+def _is_measured(labels: pa.ChunkedArray) -> bool:
+    """Text has no types, so decimals and flags tell what is no label."""
+    pattern = r"(?i)^([-+]?\d*[.,]\d+(e[-+]?\d+)?|true|false)$"
+    return bool(matches(labels.cast(pa.string()).unique(), pattern).any())
 
 
 def _request(files: Files, query: TableQuery, on_progress: Callable[[int], object]) -> Request:
@@ -90,6 +109,8 @@ def _request(files: Files, query: TableQuery, on_progress: Callable[[int], objec
         raise N4mError("no file is given")
     if (files.join is None) == bool(files.on):
         raise N4mError(f"{option('join', 'FILE')} and {option('on', 'COLUMN')} need each other")
+    if files.reading.unmatched and files.join is None:
+        raise N4mError(f"{option('unmatched', 'drop')} needs {option('join', 'FILE')}")
     roles = {str(name): role for name, role in query.columns().items()}
     predicted = {x: (*x.y_pred.columns, x.y_pred.upper) for x in query.pairs}
     numeric = {
