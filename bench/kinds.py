@@ -35,5 +35,10 @@ def rows() -> Iterator[Row]:
         "weighted": partial(one_thread, y, p, weights=weights),
     }.items():
         yield Row(f"3·10⁷ pairs, {kind}", peer, *race(scoring, plain))
+    whole = np.rint(y).astype(np.int64)
+    yield Row("3·10⁷ pairs, an int64 truth", peer, *race(partial(one_thread, whole, p), plain))
+    sizes = np.repeat(10 ** rng.uniform(-9, 9, PAIRS // 1000), 1000)
+    times = race(partial(ours, y * sizes, p * sizes), plain)
+    yield Row("3·10⁷ pairs whose size jumps every 1,000 rows", peer, *times)
     few = (x[: 4 * 10**6] for x in (y, p, weights))
     yield against("4·10⁶ pairs, weighted", "scikit-learn", peers.scikit_learn, *few)

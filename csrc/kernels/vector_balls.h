@@ -86,15 +86,21 @@ INLINE ball residual(ball numerator, ball denominator, vec x, int degree) {
 /* The derivative of x^degree. */
 INLINE vec slope_at(vec x, int degree) { return degree == 2 ? x + x : broadcast(1); }
 
-/* A step of Newton's method gives x, and needs no proof: x is the rounding if the residual is less
- * than it would be at the nearer midpoint, which is `reach` times the denominator. Its radius
- * would take off at most 2 u times the residual's radius, which `widened` makes up for. */
-INLINE vec certain_rounding(ball numerator, ball denominator, int degree) {
-    const vec divisor = denominator.centre.head;
-    vec x = numerator.centre.head / divisor;
+/* The quotient or its root, after a step of Newton's method. It needs no proof. */
+INLINE vec estimate(pair numerator, pair denominator, int degree) {
+    vec x = numerator.head / denominator.head;
     if (degree == 2) x = (vec)SQUARE_ROOT(x);
-    x += residual(numerator, denominator, x, degree).centre.head / (divisor * slope_at(x, degree));
+    const vec excess =
+        degree == 2 ? remainder_of(product(single(x), single(x)), denominator, -numerator.head)
+                    : remainder_of(single(x), denominator, -numerator.head);
+    return x + (numerator.tail - excess) / (denominator.head * slope_at(x, degree));
+}
 
+/* x is the rounding if the residual is less than it would be at the nearer midpoint, which is
+ * `reach` times the denominator. Its radius would take off at most 2 u times the residual's radius,
+ * which `widened` makes up for. */
+INLINE vec if_certain(vec x, ball numerator, ball denominator, int degree) {
+    const vec divisor = denominator.centre.head;
     const ball off = residual(numerator, denominator, x, degree);
     const vec size = absolute(x), half_gap = 0.5 * (size - (vec)((bits)size - 1));
     const vec reach = half_gap * slope_at(x, degree);
@@ -128,9 +134,11 @@ static TARGET void multiply_balls(n4m_balls *result, const n4m_balls *a, const n
         store_ball(result, i, ball_product(load_ball(a, i, 1), load_ball(b, i, 1)));
 }
 
-static TARGET void round_balls(double result[N_BALLS], const n4m_balls *numerator,
-                               const n4m_balls *denominator, int degree, int count) {
+/* In two loops, since the CPU overlaps the vectors of a short one better. */
+static TARGET void round_balls(double x[N_BALLS], const n4m_balls *a, const n4m_balls *b,
+                               int degree, int count) {
     for (int i = 0; i < count; i += LANES)
-        store(result + i,
-              certain_rounding(load_ball(numerator, i, 1), load_ball(denominator, i, 1), degree));
+        store(x + i, estimate(load_ball(a, i, 1).centre, load_ball(b, i, 1).centre, degree));
+    for (int i = 0; i < count; i += LANES)
+        store(x + i, if_certain(load(x + i), load_ball(a, i, 1), load_ball(b, i, 1), degree));
 }

@@ -1,17 +1,22 @@
 #include "first_pass.h"
 
 #include "../sums/allocate.h"
+#include "../sums/scales.h"
 #include "on_balls.h"
 
-bool n4m_can_score_balls(const n4m_table *table, const n4m_kernel *kernel,
+static bool has_formulas(const n4m_table *table, const n4m_kernel *kernel,
                          const n4m_first_pass *pass) {
     const n4m_selection *selection = table->selection;
     bool applies = !pass->skipped && kernel->first_pass && !selection->order &&
-                   selection->plan.kinds < KIND_BIT(N_MOMENTS) &&
                    !(table->ks && selection->traits & N4M_STATS_NEEDS_K);
     for (int i = 0; applies && i < selection->count; i++)
         applies = n4m_formula_of(selection->request[i].metric) >= 0;
     return applies;
+}
+
+bool n4m_can_score_balls(const n4m_table *table, const n4m_kernel *kernel,
+                         const n4m_first_pass *pass) {
+    return table->selection->plan.kinds < KIND_BIT(N_MOMENTS) && has_formulas(table, kernel, pass);
 }
 
 static double *counts_from(const n4m_table *table, int64_t cell) {
@@ -37,8 +42,9 @@ unsigned n4m_score_balls(const n4m_table *table, const n4m_ball_sums *sums,
 }
 
 /* Returns whether all are certain. A cell in doubt gets NaN for its count of rows. */
-static bool settle(const n4m_table *table, const n4m_ball_sums *sums, const n4m_kernel *kernel) {
-    const unsigned in_doubt = n4m_score_balls(table, sums, kernel);
+static bool settle(const n4m_table *table, n4m_ball_sums *sums, const n4m_band *band) {
+    n4m_ball_sums_scale(sums, band);
+    const unsigned in_doubt = n4m_score_balls(table, sums, band->source->kernel);
     double *n = counts_from(table, sums->first_cell);
     double *n_omitted = table->values + FIELD_N_OMITTED * table->n_cells + sums->first_cell;
     for (int i = 0; i < sums->count; i++) {
@@ -50,6 +56,7 @@ static bool settle(const n4m_table *table, const n4m_ball_sums *sums, const n4m_
 
 typedef struct {
     n4m_table table;
+    n4m_ball_plan plan;
     long in_doubt;
 } scoring;
 
@@ -90,10 +97,9 @@ static n4m_outcome score_short_cells(void *state, const n4m_band *band) {
     const int64_t end = ball_sums_for(band->first_cell + band->width);
     for (int64_t i = ball_sums_for(band->first_cell); i < end; i++) {
         n4m_ball_sums sums;
-        n4m_ball_sums_start(&sums, i, table->n_cells);
-        STEP(n4m_ball_sums_add(&sums, band, (unsigned)table->selection->plan.kinds));
-        if (!settle(table, &sums, band->source->kernel))
-            STEP(score_doubtful_of(state, &sums, *band));
+        n4m_ball_sums_start(&sums, ((scoring *)state)->plan, i, table->n_cells);
+        STEP(n4m_ball_sums_add(&sums, band));
+        if (!settle(table, &sums, band)) STEP(score_doubtful_of(state, &sums, *band));
     }
     return DONE;
 }
@@ -113,24 +119,38 @@ static n4m_outcome visit_doubtful(scoring *job, n4m_call call) {
     return outcome;
 }
 
-static n4m_outcome score_long_cells(scoring *job, const n4m_call *call) {
-    n4m_ball_sums *all;
-    const n4m_outcome outcome = n4m_ball_sums_of_all(&all, call);
+static n4m_outcome score_scaled_cells(scoring *job, const n4m_call *call) {
+    const n4m_band room = {.source = &call->source,
+                           .scales = call->scales,
+                           .workspace = call->workspace,
+                           .sums = n4m_sums_create(call->plan, 1)};
+    n4m_ball_sums *all = NULL;
+    const n4m_outcome outcome = room.sums ? n4m_ball_sums_of_all(&all, job->plan, call) : NO_MEMORY;
     bool in_doubt = false;
     for (int64_t i = 0; !outcome && i < ball_sums_for(job->table.n_cells); i++)
-        in_doubt |= !settle(&job->table, &all[i], call->source.kernel);
+        in_doubt |= !settle(&job->table, &all[i], &room);
     free(all);
+    free(room.sums);
     return in_doubt ? visit_doubtful(job, *call) : outcome;
 }
 
+static n4m_outcome score_long_cells(scoring *job, n4m_call call) {
+    n4m_scales scales;
+    n4m_outcome outcome = n4m_scales_find(&scales, &call);
+    call.scales = &scales;
+    if (!outcome) outcome = score_scaled_cells(job, &call);
+    n4m_scales_free(&scales);
+    return outcome;
+}
+
 n4m_outcome n4m_fill_table(const n4m_table *table, const n4m_call *call, n4m_first_pass *pass) {
-    const n4m_stats_input_t *input = call->source.input;
-    scoring job = {*table, 0};
-    if (!n4m_can_score_balls(table, call->source.kernel, pass) ||
-        has_array(input, ARRAY_REFERENCE) || has_array(input, ARRAY_UPPER))
+    scoring job = {*table, {0, 0}, 0};
+    if (!has_formulas(table, call->source.kernel, pass) ||
+        !n4m_plan_balls(&job.plan, &table->selection->plan) ||
+        has_array(call->source.input, ARRAY_UPPER))
         return n4m_visit_bands(call, n4m_score_band, &job.table);
     const n4m_outcome outcome = n4m_has_long_cells(call)
-                                    ? score_long_cells(&job, call)
+                                    ? score_long_cells(&job, *call)
                                     : n4m_visit_bands(call, score_short_cells, &job);
     pass->cells += table->n_cells;
     pass->in_doubt += job.in_doubt;

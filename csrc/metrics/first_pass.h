@@ -13,7 +13,7 @@ typedef struct {
 /* Fills the table, and adds to the pass's counts. */
 n4m_outcome n4m_fill_table(const n4m_table *table, const n4m_call *call, n4m_first_pass *pass);
 
-/* Whether the pass, the kernel and the table's metrics allow scoring on balls. */
+/* Whether the pass, the kernel and the table's metrics allow scoring on balls of the moments. */
 bool n4m_can_score_balls(const n4m_table *table, const n4m_kernel *kernel,
                          const n4m_first_pass *pass);
 

@@ -19,7 +19,7 @@ typedef struct {
     n4m_balls number[MOST_NUMBERS];
 } moments;
 
-#define SUM(name) (&m->sums->moment[SUM_##name])
+#define SUM(name) (&m->sums->moment[BALL_##name])
 
 static n4m_balls *fresh(moments *m) {
     if (m->used < MOST_NUMBERS) return &m->number[m->used++];

@@ -32,7 +32,7 @@ static n4m_outcome visit_band(const walk *w, n4m_band *band, int64_t index) {
 static n4m_outcome visit_run(void *state, void *sums, n4m_workspace *workspace, int64_t turn) {
     const walk *w = state;
     n4m_band band = {.source = &w->call->source,
-                     .scales = &w->scales,
+                     .scales = w->call->scales ? w->call->scales : &w->scales,
                      .groups = w->groups.start ? &w->groups : NULL,
                      .max_threads = w->threads_per_band,
                      .workspace = workspace,
@@ -78,7 +78,7 @@ n4m_outcome n4m_visit_bands(const n4m_call *call,
                             n4m_outcome (*visit)(void *state, const n4m_band *band), void *state) {
     const n4m_stats_input_t *input = call->source.input;
     walk w = {.call = call, .visit = visit, .state = state};
-    n4m_outcome outcome = n4m_scales_find(&w.scales, call);
+    n4m_outcome outcome = call->scales ? DONE : n4m_scales_find(&w.scales, call);
     if (!outcome && input->groups &&
         !n4m_groups_find(&w.groups, input, all_rows(input), call->only_groups))
         outcome = NO_MEMORY;

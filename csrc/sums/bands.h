@@ -9,6 +9,13 @@
 /* Two cache lines of a row-major array. */
 #define BAND_COLUMNS 16
 
+/* What scales.h finds: at [group * n_columns + column], where one column may serve all. */
+typedef struct n4m_scale n4m_scale;
+typedef struct {
+    n4m_scale **of;
+    int64_t count, n_columns;
+} n4m_scales;
+
 /* What a call has to do, and what it may use. */
 typedef struct {
     n4m_source source;
@@ -17,15 +24,9 @@ typedef struct {
     int64_t season;
     n4m_workspace *workspace;
     int max_threads;
-    const bool *only_groups; /* optional: the rows of the others are not needed */
+    const bool *only_groups;  /* optional: the rows of the others are not needed */
+    const n4m_scales *scales; /* optional: if they have been found already */
 } n4m_call;
-
-/* What scales.h finds: at [group * n_columns + column], where one column may serve all. */
-typedef struct n4m_scale n4m_scale;
-typedef struct {
-    n4m_scale **of;
-    int64_t count, n_columns;
-} n4m_scales;
 
 typedef struct {
     const n4m_source *source;

@@ -30,53 +30,152 @@ static void check_inside(n4m_dyadic truth, const n4m_balls *x, int i) {
 
 /* ---- The sums of a block ------------------------------------------------------------------- */
 
-static double y[BLOCK_ROWS], p[BLOCK_ROWS], w[BLOCK_ROWS];
+static double y[BLOCK_ROWS], p[BLOCK_ROWS], w[BLOCK_ROWS], reference[BLOCK_ROWS], limit;
+static const uintptr_t nowhere[4];
 
-static void check_ball_of_each_sum(const n4m_balls *balls, int place, int n,
-                                   const double *weights) {
-    static n4m_long_sum sum[N_KERNEL_MOMENTS];
-    const n4m_kernel *exact = &n4m_kernel_portable;
-    for (int k = 0; k < N_KERNEL_MOMENTS; k++) long_sum_clear(&sum[k]);
-    exact->add(
-        &(n4m_block){n, scanned(exact, y, n), scanned(exact, p, n), scanned(exact, weights, n)},
-        &(n4m_targets){sum + MOMENT_Y, sum + MOMENT_YY, sum + MOMENT_D, sum + MOMENT_ABS_D,
-                       sum + MOMENT_DD, sum + MOMENT_YD});
-    for (int i = 0; i < n; i++) {
-        const scaled_int weight = unpack(to_bits(weights ? weights[i] : 1));
-        n4m_long_sum_add(&sum[MOMENT_W], weight.integer, weight.exponent);
+#define ALL_SUMS ((1u << N_KERNEL_BALLS) - 1)
+#define OF_REFERENCE (BALL_BIT(REFERENCE_ABS_D) | BALL_BIT(REFERENCE_DD))
+
+static n4m_long_sum exact_sum[N_KERNEL_BALLS];
+#define EXACT(name) (exact_sum + BALL_##name)
+
+static void add_exactly(const double *a, const double *b, const double *weights, int n,
+                        n4m_targets to) {
+    const n4m_kernel *k = &n4m_kernel_portable;
+    k->add(&(n4m_block){n, scanned(k, a, n), scanned(k, b, n), scanned(k, weights, n)}, &to);
+}
+
+static void sum_exactly(int n, const double *weights) {
+    static double ones[BLOCK_ROWS], zeros[BLOCK_ROWS], is_far[BLOCK_ROWS], near_p[BLOCK_ROWS],
+        far_p[BLOCK_ROWS];
+    double most = 0;
+    for (int i = 0; arena.used = 0, i < n; i++) {
+        const n4m_dyadic d = plus(number(p[i]), number(-y[i]));
+        const bool far = n4m_dyadic_compare_magnitudes(d, number(limit)) > 0;
+        ones[i] = 1, is_far[i] = far, near_p[i] = far ? y[i] : p[i], far_p[i] = far ? p[i] : y[i];
+        most = fmax(most, fabs(p[i] - y[i]));
     }
-    for (int k = 0; k < N_KERNEL_MOMENTS; k++) {
-        arena.used = 0;
-        CHECK(says_something(&balls[k], place));
-        check_inside(n4m_dyadic_of_sum(&arena, &sum[k]), &balls[k], place);
+    for (int k = 0; k < N_KERNEL_BALLS; k++) long_sum_clear(&exact_sum[k]);
+    add_exactly(y, p, weights, n,
+                (n4m_targets){EXACT(Y), EXACT(YY), EXACT(D), EXACT(ABS_D), EXACT(DD), EXACT(YD)});
+    add_exactly(ones, ones, weights, n, (n4m_targets){.y = EXACT(W)});
+    add_exactly(y, zeros, weights, n, (n4m_targets){.abs_d = EXACT(ABS_Y)});
+    add_exactly(&most, &most, NULL, 1, (n4m_targets){.y = EXACT(MAX_DISTANCE)});
+    add_exactly(y, reference, weights, n,
+                (n4m_targets){.abs_d = EXACT(REFERENCE_ABS_D), .dd = EXACT(REFERENCE_DD)});
+    add_exactly(y, near_p, weights, n, (n4m_targets){.dd = EXACT(NEAR_DD)});
+    add_exactly(y, far_p, weights, n, (n4m_targets){.abs_d = EXACT(FAR_ABS_D)});
+    add_exactly(is_far, is_far, weights, n, (n4m_targets){.y = EXACT(FAR_W)});
+}
+
+typedef struct {
+    n4m_balls sums[N_KERNEL_BALLS];
+    n4m_past past;
+    n4m_ball_targets to;
+} cells;
+
+static void start(cells *c, unsigned wanted) {
+    memset(c, 0, sizeof *c);
+    c->to = (n4m_ball_targets){c->sums, &c->past, wanted, limit};
+}
+
+static void check_ball_of_each_sum(const cells *c, int place) {
+    for (int k = 0; arena.used = 0, k < N_KERNEL_BALLS; k++) {
+        if (!(c->to.wanted >> k & 1)) continue;
+        CHECK(says_something(&c->sums[k], place));
+        check_inside(n4m_dyadic_of_sum(&arena, &exact_sum[k]), &c->sums[k], place);
     }
+}
+
+/* No ball may rest on the guess. One level becomes far too low, just too low, or too high. */
+static void mislead(n4m_past *past, const n4m_past *truthful, int place) {
+    *past = *truthful;
+    for (int j = 0; j < N_SQUARES; j++)
+        for (int i = 0; i < N_BALLS; i++) past->level[j][i] = truthful->level[j][place];
+    double *level = &past->level[below(N_SQUARES)][place];
+    *level = ldexp(*level, below(4) ? 2 - below(12) : below(200) - 150);
+}
+
+static bool sum_from(const n4m_first_pass_kernel *kernel, cells *c, int place, n4m_raw_rows rows,
+                     int first, int end) {
+    rows.y += first, rows.p += first, rows.n = end - first;
+    if (rows.w) rows.w += first;
+    if (rows.reference) rows.reference += first;
+    return kernel->sum(&c->to, place, &rows);
 }
 
 /* The first rows go into a tile, beside what earlier calls left there, and a cell of NaN. */
-static void check_in_tile(const n4m_first_pass_kernel *kernel, int n, const double *weights) {
-    static double tile[3][TILE_ROWS][N_BALLS], counts[N_BALLS];
+static void check_in_tile(const n4m_first_pass_kernel *kernel, n4m_raw_rows rows, unsigned wanted) {
+    static double tile[4][TILE_ROWS][N_BALLS], counts[N_BALLS];
+    static cells c, misled;
     const int place = below(N_BALLS), spoilt = (place + 1) % N_BALLS;
-    n4m_balls balls[N_KERNEL_MOMENTS];
-    counts[place] = n = n < TILE_ROWS ? n : TILE_ROWS;
+    const int n = rows.n < TILE_ROWS ? rows.n : TILE_ROWS;
+    counts[place] = n;
     for (int i = 0; i < TILE_ROWS; i++)
-        for (int a = 0; a < 3; a++) tile[a][i][place] = i < n ? (double *[]){y, p, w}[a][i] : 0;
-    tile[below(2)][0][spoilt] = not_a_number();
-    const n4m_stretch rows = {(double *)tile[0], (double *)tile[1],
-                              weights ? (double *)tile[2] : NULL, TILE_ROWS};
-    const unsigned refused = kernel->sum_tile(balls, &rows, counts, CROSS_SUMS);
+        for (int a = 0; a < 4; a++)
+            tile[a][i][place] = i < n ? (double *[]){y, p, w, reference}[a][i] : 0;
+    tile[(int[]){0, 1, 3}[below(rows.reference ? 3 : 2)]][0][spoilt] = not_a_number();
+    const n4m_raw_rows all = {(double *)tile[0],
+                              (double *)tile[1],
+                              rows.w ? (double *)tile[2] : NULL,
+                              rows.reference ? (double *)tile[3] : NULL,
+                              TILE_ROWS,
+                              nowhere};
+    if (n < rows.n) sum_exactly(n, rows.w);
+    start(&c, wanted);
+    const unsigned refused = kernel->sum_tile(&c.to, &all, counts);
     CHECK(refused >> spoilt & 1 && !(refused >> place & 1));
-    check_ball_of_each_sum(balls, place, n, weights);
+    for (int k = 0; k < N_KERNEL_BALLS; k++)
+        CHECK(c.sums[k].head[spoilt] == 0 && c.sums[k].radius[spoilt] == 0);
+    check_ball_of_each_sum(&c, place);
+    start(&misled, wanted);
+    mislead(&misled.past, &c.past, place);
+    CHECK(!(kernel->sum_tile(&misled.to, &all, counts) >> place & 1));
+    check_ball_of_each_sum(&misled, place);
 }
 
-/* Returns whether the kernel took the rows. */
+/* Whole, with a wrong guess, and in two parts. Returns whether the kernel took the rows. */
 static bool check_sums(const n4m_first_pass_kernel *kernel, int n, const double *weights) {
-    const int place = below(N_BALLS);
-    n4m_balls balls[N_KERNEL_MOMENTS];
-    if (!kernel->sum(balls, place, &(n4m_stretch){y, p, weights, n}, CROSS_SUMS, (uintptr_t[3]){0}))
-        return false;
-    check_ball_of_each_sum(balls, place, n, weights);
-    check_in_tile(kernel, n, weights);
+    static cells whole, c, other;
+    const int place = below(N_BALLS), cut = below(n), row = below(n);
+    const unsigned some = below(4) ? ALL_SUMS : (unsigned)(random_bits() & random_bits());
+    const unsigned wanted = some & ALL_SUMS & ~(below(2) ? 0 : OF_REFERENCE);
+    const n4m_raw_rows rows = {y, p, weights, wanted & OF_REFERENCE ? reference : NULL, n, nowhere};
+    for (int i = 0, far = below(20); i < n; i++) reference[i] = ldexp(p[n - 1 - i], -far);
+    limit = fmin(fabs(p[row] - y[row]), 0x1p1000); /* so that only its tail tells if d is near */
+    start(&whole, wanted);
+    if (!kernel->sum(&whole.to, place, &rows)) return false;
+    sum_exactly(n, weights);
+    check_ball_of_each_sum(&whole, place);
+
+    for (int i = 0; i < 4; i++) {
+        start(&c, wanted);
+        mislead(&c.past, &whole.past, place);
+        CHECK(kernel->sum(&c.to, place, &rows));
+        check_ball_of_each_sum(&c, place);
+    }
+
+    const bool merges = below(2);
+    start(&c, wanted), start(&other, wanted);
+    CHECK(sum_from(kernel, &c, place, rows, 0, cut));
+    CHECK(sum_from(kernel, merges ? &other : &c, place, rows, cut, n));
+    if (merges) kernel->merge(c.sums, other.sums, wanted, N_BALLS);
+    check_ball_of_each_sum(&c, place);
+    check_in_tile(kernel, rows, wanted);
     return true;
+}
+
+/* A weight too small for the proof is refused, whether the sizes are guessed or looked at. */
+static void test_light_rows(const n4m_first_pass_kernel *kernel) {
+    static cells c;
+    for (int n = 1; n < 20; n++) {
+        const n4m_raw_rows rows = {y, p, w, NULL, n, nowhere};
+        for (int i = 0; i < n; i++) y[i] = w[i] = 1, p[i] = 2;
+        start(&c, ALL_SUMS & ~OF_REFERENCE);
+        CHECK(n % 2 || kernel->sum(&c.to, 0, &rows));
+        w[below(n)] = (double[]){0, -0x1p-10, 0x1p-201, NAN}[below(4)];
+        CHECK(!kernel->sum(&c.to, 0, &rows));
+    }
 }
 
 static void test_sums_of_any_magnitudes(const n4m_first_pass_kernel *kernel, int cases) {
@@ -201,6 +300,7 @@ int main(int argc, char **argv) {
         if (!kernel) continue;
         test_sums_of_any_magnitudes(kernel, cases);
         test_sums_at_the_limits(kernel);
+        test_light_rows(kernel);
         test_sums_whose_roundings_add_up(kernel, cases / 4);
         int certain = 0;
         for (int c = 0; c < cases; c++) {
