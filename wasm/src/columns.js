@@ -10,6 +10,7 @@
 
 /**
  * Reading may run the caller's getters, which may do anything, and so it touches no shared memory.
+ * What it returns is good until the column is read again.
  * @typedef {(start: number, count: number) => ArrayLike<number>} Column
  * @typedef {{name: string, names?: string[], length: number, columns: Column[]}} Argument
  */
@@ -32,13 +33,12 @@ export const isArray = (value) =>
 /** @type {(values: unknown) => values is ArrayLike<unknown>[]} */
 export const isTable = (values) => Array.isArray(values) && isArray(values[0]);
 
-/**
- * @param {unknown} item
- * @param {string} name
- * @param {number} row
- */
-function toDouble(item, name, row) {
-  if (typeof item === "number") return item;
+/** Short, so that it is inlined. @type {(item: unknown, name: string, row: number) => number} */
+const toDouble = (item, name, row) =>
+  typeof item === "number" ? item : fromOther(item, name, row);
+
+/** @type {(item: unknown, name: string, row: number) => number} */
+function fromOther(item, name, row) {
   if (item === null || item === undefined) return NaN;
   if (typeof item !== "bigint") {
     const what = typeof item === "string" ? `the text ${JSON.stringify(item)}` : typeof item;
@@ -52,20 +52,35 @@ function toDouble(item, name, row) {
 /** @param {string} name */
 export const changed = (name) => new RangeError(`${name} changed its length while it was read`);
 
-/**
- * @param {ArrayLike<unknown>} values
- * @param {string} name
- * @param {(row: number) => unknown} itemAt
- * @returns {Column}
- */
-function columnOfItems(values, name, itemAt) {
+/** @typedef {(numbers: Float64Array, start: number) => void} Filling */
+
+/** @type {(values: ArrayLike<unknown>, name: string, fill: Filling) => Column} */
+function columnOfItems(values, name, fill) {
   const { length } = values;
+  /** A new array for each block would cost more than filling it. @type {Float64Array | undefined} */
+  let numbers;
   return (start, count) => {
-    const numbers = new Float64Array(count);
-    for (let i = 0; i < count; i++) numbers[i] = toDouble(itemAt(start + i), name, start + i);
+    if (numbers?.length !== count) numbers = new Float64Array(count);
+    fill(numbers, start);
     if (values.length !== length) throw changed(name);
     return numbers;
   };
+}
+
+/**
+ * Four at a time, since the engine checks both arrays anew in each round of a loop.
+ * @type {(numbers: Float64Array, start: number, values: ArrayLike<unknown>, name: string) => void}
+ */
+function fillFrom(numbers, start, values, name) {
+  const count = numbers.length;
+  let i = 0;
+  for (let row = start; i + 4 <= count; i += 4, row += 4) {
+    numbers[i] = toDouble(values[row], name, row);
+    numbers[i + 1] = toDouble(values[row + 1], name, row + 1);
+    numbers[i + 2] = toDouble(values[row + 2], name, row + 2);
+    numbers[i + 3] = toDouble(values[row + 3], name, row + 3);
+  }
+  for (; i < count; i++) numbers[i] = toDouble(values[start + i], name, start + i);
 }
 
 /** @type {(values: unknown, name: string) => Argument} */
@@ -75,7 +90,7 @@ export function vectorOf(values, name) {
   /** @type {Column} */
   const column =
     Array.isArray(values) || typeof values[0] === "bigint"
-      ? columnOfItems(values, name, (row) => values[row])
+      ? columnOfItems(values, name, (numbers, start) => fillFrom(numbers, start, values, name))
       : (start, count) =>
           !start && count === typed.length ? typed : typed.subarray(start, start + count);
   return { name, length: values.length, columns: [column] };
@@ -89,9 +104,11 @@ export function argumentOf(values, name) {
   if (ragged >= 0)
     throw new RangeError(`${name} must have rows of one length, not 0; row ${ragged} has not`);
   const columns = Array.from({ length: width }, (_, j) =>
-    columnOfItems(values, name, (row) => {
-      if (values[row]?.length !== width) throw changed(name);
-      return values[row][j];
+    columnOfItems(values, name, (numbers, start) => {
+      for (let row = start; row < start + numbers.length; row++) {
+        if (values[row]?.length !== width) throw changed(name);
+        numbers[row - start] = toDouble(values[row][j], name, row);
+      }
     }),
   );
   return { name, length: values.length, columns };

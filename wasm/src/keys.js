@@ -32,6 +32,21 @@ function inOrder([a], [b]) {
 }
 
 /**
+ * For a key that is new, or is known by another value.
+ * @param {Key | null} given
+ * @param {string} name
+ * @param {number} row
+ * @param {Map<Key | null, [Key | null, number]>} known
+ */
+function entryOf(given, name, row, known) {
+  const key = Number.isNaN(given) ? null : given;
+  if (Object(key) === key) throw new TypeError(`${name} has an object at row ${row}; use its text`);
+  let entry = known.get(valueOf(key));
+  if (!entry) known.set(valueOf(key), (entry = [key, known.size]));
+  return entry;
+}
+
+/**
  * Codes run from 0 in the order in which keys first come.
  * @param {Keys | undefined} keys
  * @param {string} name
@@ -44,12 +59,7 @@ function codesOf(keys, name, length, known) {
   const codes = new Int32Array(length);
   for (let row = 0; row < length; row++) {
     const given = keys[row] ?? null;
-    const key = Number.isNaN(given) ? null : given;
-    if (Object(key) === key)
-      throw new TypeError(`${name} has an object at row ${row}; use its text`);
-    let entry = known.get(valueOf(key));
-    if (!entry) known.set(valueOf(key), (entry = [key, known.size]));
-    codes[row] = entry[1];
+    codes[row] = (known.get(given) ?? entryOf(given, name, row, known))[1];
   }
   return codes;
 }
