@@ -7,14 +7,23 @@ import numpy as np
 from measure import BUILD, HERE, Doubt, Row, medians, output, ulps
 from samples import exact, ordinary
 
+LOOP = "a JavaScript loop"
+
+# For each race of wasm.js: the work, the peer, and the rows whose scores it returns.
+RACES = {
+    "typed": ("10⁶ pairs in WebAssembly", LOOP, slice(None)),
+    "library": ("10⁶ pairs in WebAssembly", "simple-statistics' rSquared", slice(None)),
+    "short": ("100 pairs in WebAssembly", LOOP, slice(100)),
+    "plain": ("10⁶ pairs in WebAssembly, plain arrays", LOOP, slice(None)),
+    "keys": ("10⁶ pairs in WebAssembly, 1,000 text keys", LOOP, slice(None, None, 1000)),
+}
+
 
 def rows() -> Iterator[Row]:
     y, p = ordinary(10**6)
     np.concatenate([y, p]).tofile(BUILD / "pairs.f64")
-    sizes = {10**6: "10⁶", 100: "100"}
-    answers = {n: exact(y[:n], p[:n]) for n in sizes}
-    for name, result in json.loads(output("node", HERE / "wasm.js", BUILD / "pairs.f64")):
-        size, right = sizes[result["n"]], answers[result["n"]]
+    for name, (work, peer, scored) in RACES.items():
+        result = json.loads(output("node", HERE / "wasm.js", BUILD / "pairs.f64", name))
+        right = exact(y[scored], p[scored])
         errors = (ulps(values[::-1], right[::-1]) for values in result["values"])
-        times = medians(result["rounds"], Doubt(*result["doubt"]))
-        yield Row(f"{size} pairs in WebAssembly", name, *times, *errors)
+        yield Row(work, peer, *medians(result["rounds"], Doubt(*result["doubt"])), *errors)

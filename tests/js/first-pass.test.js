@@ -16,8 +16,8 @@ const CASES = {
   gaps: [p.map((x, i) => (i % 97 ? x : NaN)), { nanPolicy: "omit" }, [1, 0]],
   "more columns than a batch": [candidates, { metrics: "bias,pearson_r" }, [20, 0]],
   "a perfect prediction": [y, {}, [1, 1]],
-  "a metric of other sums": [p, { metrics: "rmse,max_error" }, [0, 0]],
-  "a reference with gaps": [p, { reference: y.with(3, NaN), nanPolicy: "omit" }, [0, 0]],
+  "a metric of other sums": [p, { metrics: "rmse,mape" }, [0, 0]],
+  "a reference with gaps": [p, { reference: y.with(3, NaN), nanPolicy: "omit" }, [1, 0]],
 };
 
 for (const [name, [prediction, options, counts]] of Object.entries(CASES))
