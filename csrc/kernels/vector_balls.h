@@ -40,6 +40,16 @@ INLINE vec remainder_of(pair a, pair b, vec c) {
     return rest;
 }
 
+/* The same for b = a. Without fusing, it has fewer steps and errs by 1.25 SPLIT_ERROR a^2 more. */
+INLINE vec remainder_of_square(pair a, vec c) {
+#if FUSED
+    return remainder_of(a, a, c);
+#else
+    const vec most = upper(a.head), rest = a.head - most;
+    return (most * most + c) + (a.has_tail ? rest + a.tail : rest) * (a.head + most);
+#endif
+}
+
 INLINE pair product(pair a, pair b) {
     vec head = a.head * b.head;
     return (pair){head, remainder_of(a, b, -head), true};

@@ -81,6 +81,14 @@ INLINE void add_product(total *t, pair a, pair b) {
     t->low += remainder_of(a, b, before - t->high);
 }
 
+/* Adds w x^2, given w x. */
+INLINE void add_square(total *t, pair wx, pair x, bool weighted) {
+    const vec before = t->high;
+    t->high = MULTIPLY_ADD(wx.head, x.head, before);
+    const vec c = before - t->high;
+    t->low += weighted ? remainder_of(wx, x, c) : remainder_of_square(x, c);
+}
+
 /* The same for a factor of 1, 0 or -1, which needs no splitting. */
 INLINE void add_signed(total *t, vec sign, pair x) {
     const vec before = t->high;
@@ -106,8 +114,8 @@ INLINE void add_terms(total t[N_KERNEL_BALLS], row_vector row, vec limit, bool w
     add_signed(&t[BALL_D], one, wd);
     add_signed(&t[BALL_ABS_D], sign, wd);
     add_signed(&t[BALL_ABS_Y], sign_at(row.y), wy);
-    add_product(&t[BALL_YY], wy, y);
-    add_product(&t[BALL_DD], wd, d);
+    add_square(&t[BALL_YY], wy, y, weighted);
+    add_square(&t[BALL_DD], wd, d, weighted);
     add_product(&t[BALL_YD], wd, y);
     t[BALL_MAX_DISTANCE].low = larger(t[BALL_MAX_DISTANCE].low, absolute(d.head));
 
