@@ -128,7 +128,7 @@ static n4m_outcome score_scaled_cells(scoring *job, const n4m_call *call) {
     const n4m_outcome outcome = room.sums ? n4m_ball_sums_of_all(&all, job->plan, call) : NO_MEMORY;
     bool in_doubt = false;
     for (int64_t i = 0; !outcome && i < ball_sums_for(job->table.n_cells); i++)
-        in_doubt |= !settle(&job->table, &all[i], &room);
+        in_doubt |= !settle(&job->table, ball_sums_at(all, job->plan, i), &room);
     free(all);
     free(room.sums);
     return in_doubt ? visit_doubtful(job, *call) : outcome;
@@ -144,7 +144,7 @@ static n4m_outcome score_long_cells(scoring *job, n4m_call call) {
 }
 
 n4m_outcome n4m_fill_table(const n4m_table *table, const n4m_call *call, n4m_first_pass *pass) {
-    scoring job = {*table, {0, 0}, 0};
+    scoring job = {.table = *table};
     if (!has_formulas(table, call->source.kernel, pass) ||
         !n4m_plan_balls(&job.plan, &table->selection->plan) ||
         has_array(call->source.input, ARRAY_UPPER))

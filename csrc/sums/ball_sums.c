@@ -31,22 +31,22 @@ bool n4m_plan_balls(n4m_ball_plan *of_balls, const n4m_plan *plan) {
                                           BIT_OF(REFERENCE_ABS_D),
                                           BIT_OF(NAIVE_ABS_D),
                                           BIT_OF(NAIVE_DD)};
-    *of_balls = (n4m_ball_plan){0, 0};
+    *of_balls = (n4m_ball_plan){0, 0, offsetof(n4m_ball_sums, moment)};
     for (const n4m_sum_id *id = plan->id; id < plan->id + plan->count; id++) {
         /* A kind that comes again has another parameter. */
         if (!bit[id->kind] || of_balls->wanted & bit[id->kind]) return false;
         of_balls->wanted |= bit[id->kind];
         if (id->kind == SUM_FAR_W) of_balls->limit = id->parameter;
     }
+    const unsigned places = of_balls->wanted | (plan->of_training ? BALL_BIT(N_NAIVE) : 0);
+    for (unsigned left = places; left; left >>= 1) of_balls->bytes += sizeof(n4m_balls);
     of_balls->wanted &= (1u << N_KERNEL_BALLS) - 1;
     return true;
 }
 
 void n4m_ball_sums_start(n4m_ball_sums *sums, n4m_ball_plan plan, int64_t which, int64_t n_cells) {
     const int64_t first = which * N_BALLS;
-    size_t in_use = offsetof(n4m_ball_sums, moment);
-    for (unsigned left = plan.wanted; left; left >>= 1) in_use += sizeof(n4m_balls);
-    memset(sums, 0, in_use);
+    memset(sums, 0, plan.bytes);
     sums->first_cell = first;
     sums->count = n_cells - first < N_BALLS ? (int)(n_cells - first) : N_BALLS;
     sums->plan = plan;
@@ -86,7 +86,6 @@ void n4m_ball_sums_scale(n4m_ball_sums *sums, const n4m_band *band) {
     n4m_arena *arena = &band->workspace->arena;
     n4m_balls *to = sums->moment;
     n4m_dyadic abs_d = DYADIC_ZERO, dd = DYADIC_ZERO;
-    memset(to + N_KERNEL_BALLS, 0, (N_BALL_SUMS - N_KERNEL_BALLS) * sizeof *to);
     for (int j = 0; j < sums->count; j++) {
         const int64_t cell = sums->first_cell + j, column = cell % n_columns;
         if (j == 0 || column == 0 || band->scales->n_columns > 1) {
@@ -237,23 +236,25 @@ static n4m_outcome add_slice(void *state, void *own, n4m_workspace *workspace, i
     if (groups.index) n4m_warm_up(input, band.rows);
     for (int64_t i = turn % job->turns_per_slice; !outcome && i < ball_sums_for(job->n_cells);
          i += job->turns_per_slice)
-        outcome = n4m_ball_sums_add((n4m_ball_sums *)own + i, &band);
+        outcome = n4m_ball_sums_add(ball_sums_at(own, job->plan, i), &band);
     n4m_groups_free(&groups);
     return outcome;
 }
 
 static void *create_all(void *state) {
-    const int64_t n_cells = ((const slicing *)state)->n_cells;
-    n4m_ball_sums *all = allocate_array(ball_sums_for(n_cells), sizeof *all);
-    for (int64_t i = 0; all && i < ball_sums_for(n_cells); i++)
-        n4m_ball_sums_start(&all[i], ((const slicing *)state)->plan, i, n_cells);
+    const slicing *job = state;
+    const int64_t count = ball_sums_for(job->n_cells);
+    const int64_t to_spare = (int64_t)(sizeof(n4m_ball_sums) / job->plan.bytes); /* the last is whole */
+    n4m_ball_sums *all = allocate_array(count + to_spare, job->plan.bytes);
+    for (int64_t i = 0; all && i < count; i++)
+        n4m_ball_sums_start(ball_sums_at(all, job->plan, i), job->plan, i, job->n_cells);
     return all;
 }
 
 static void take_in_all(void *state, void *own) {
     const slicing *job = state;
     for (int64_t i = 0; i < ball_sums_for(job->n_cells); i++)
-        merge(&job->of_caller[i], (n4m_ball_sums *)own + i, job->call->source.kernel);
+        merge(ball_sums_at(job->of_caller, job->plan, i), ball_sums_at(own, job->plan, i), job->call->source.kernel);
     free(own);
 }
 

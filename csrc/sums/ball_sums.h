@@ -11,6 +11,7 @@ enum { BALL_NAIVE_ABS_D = N_KERNEL_BALLS, BALL_NAIVE_DD, BALL_N_NAIVE, N_BALL_SU
 typedef struct {
     unsigned wanted;
     double limit;
+    size_t bytes; /* of a n4m_ball_sums, up to the last sum that the plan has */
 } n4m_ball_plan;
 
 /* False if the first pass cannot make all sums of the plan. */
@@ -30,6 +31,11 @@ typedef struct {
 
 /* How many it takes for so many cells. */
 static inline int64_t ball_sums_for(int64_t n_cells) { return (n_cells + N_BALLS - 1) / N_BALLS; }
+
+/* In an array, each takes only the bytes that the plan needs. */
+static inline n4m_ball_sums *ball_sums_at(n4m_ball_sums *all, n4m_ball_plan plan, int64_t which) {
+    return (n4m_ball_sums *)(void *)((char *)all + (size_t)which * plan.bytes);
+}
 
 /* Empties them, to be those with this number. */
 void n4m_ball_sums_start(n4m_ball_sums *sums, n4m_ball_plan plan, int64_t which, int64_t n_cells);
