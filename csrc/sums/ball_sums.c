@@ -244,7 +244,8 @@ static n4m_outcome add_slice(void *state, void *own, n4m_workspace *workspace, i
 static void *create_all(void *state) {
     const slicing *job = state;
     const int64_t count = ball_sums_for(job->n_cells);
-    const int64_t to_spare = (int64_t)(sizeof(n4m_ball_sums) / job->plan.bytes); /* the last is whole */
+    const int64_t to_spare =
+        (int64_t)(sizeof(n4m_ball_sums) / job->plan.bytes); /* the last is whole */
     n4m_ball_sums *all = allocate_array(count + to_spare, job->plan.bytes);
     for (int64_t i = 0; all && i < count; i++)
         n4m_ball_sums_start(ball_sums_at(all, job->plan, i), job->plan, i, job->n_cells);
@@ -254,7 +255,8 @@ static void *create_all(void *state) {
 static void take_in_all(void *state, void *own) {
     const slicing *job = state;
     for (int64_t i = 0; i < ball_sums_for(job->n_cells); i++)
-        merge(ball_sums_at(job->of_caller, job->plan, i), ball_sums_at(own, job->plan, i), job->call->source.kernel);
+        merge(ball_sums_at(job->of_caller, job->plan, i), ball_sums_at(own, job->plan, i),
+              job->call->source.kernel);
     free(own);
 }
 

@@ -14,17 +14,41 @@ pytestmark = pytest.mark.skipif(
 )
 
 SUMS, BALLS = "kernels/vector_first_pass.h", "kernels/vector_balls.h"
+TOTALS = "kernels/vector_totals.h"
 
 # A bound has room to spare on most data, so these show only against the exact sums themselves.
 OF_A_BOUND = {
     "roundings of low": (SUMS, "4 * U * (of->n + 2)", "0 * U * (of->n + 2)"),
     "their growth with the rows": (SUMS, "(of->n + 2)", "2"),
     "their growth with the vectors": (SUMS, "(vectors + 16)", "16"),
-    "splits in a sum": (SUMS, " + 3 * SPLIT_ERROR", ""),
-    "room for the high total": (SUMS, "START 6", "START 0"),
-    "least weight": (SUMS, "LEAST_WEIGHT 0x1p-200", "LEAST_WEIGHT 0.0"),
+    "splits in a sum": (SUMS, "3 * SPLIT_ERROR *", "0 * SPLIT_ERROR *"),
+    "tail of a short square": (BALLS, "a.has_tail ? rest + a.tail : rest", "rest"),
+    "room for the high total": (TOTALS, "START 6", "START 0"),
+    "least weight": (TOTALS, "LEAST_WEIGHT 0x1p-200", "LEAST_WEIGHT 0.0"),
     "least size": (SUMS, "LEAST_SIZE 0x1p-400", "LEAST_SIZE 0"),
-    "largest size": (SUMS, "dd < SIZE_LIMIT", "dd < infinity()"),
+    "largest size": (SUMS, " & (bits)(size <= SIZE_LIMIT)", ""),
+    "a guess taken on trust": (SUMS, "(found[j] < size)", "(found[j] < infinity())"),
+    "a guess that nearly held": (SUMS, "(found[j] < size)", "(found[j] < 64 * size)"),
+    "weights unchecked": (
+        SUMS,
+        "weighted ? pooled(of, s->total[BALL_W].high) :",
+        "weighted ? 0 * of->n :",
+    ),
+    "truths unchecked": (SUMS, "with_yy ? pooled(", "0 ? pooled("),
+    "truths of a product unchecked": (SUMS, " | BALL_BIT(YD)", ""),
+    "truths of wape unchecked": (SUMS, " | BALL_BIT(ABS_Y)", ""),
+    "reference unchecked": (SUMS, "with_reference ? pooled(", "0 ? pooled("),
+    "size of a product": (TOTALS, "[BALL_YD] = {OF_YY, OF_DD}", "[BALL_YD] = {OF_DD, OF_DD}"),
+    "size of the reference": (TOTALS, "= {OF_W, OF_REFERENCE_DD}", "= {OF_W, OF_DD}"),
+    "huber's limit rounded": (TOTALS, "(sign, d.tail, absolute", "(sign, 0 * d.tail, absolute"),
+    "a maximum added up": (
+        SUMS,
+        "int k) {\n    if (k == BALL_MAX_DISTANCE)",
+        "int k) {\n    if (0)",
+    ),
+    "a maximum of one lane": (SUMS, "of->one_cell ? most : x", "x"),
+    "a refused lane added": (SUMS, "choose(taken, x, load(to + of->place))", "x"),
+    "earlier blocks lost": (SUMS, "if (!all_are_first)", "if (0)"),
     "first radius of a sum": (BALLS, "a.radius + b.radius + 4", "b.radius + 4"),
     "second radius of a sum": (BALLS, "a.radius + b.radius + 4", "a.radius + 4"),
     "roundings of a sum": (BALLS, " + 4 * U * U * size", ""),
@@ -41,8 +65,8 @@ OF_A_BOUND = {
 
 OF_A_SCORE = {
     "no doubt from the radius": (BALLS, " + off.radius", ""),
-    "tail of d lost": (SUMS, "d = exact_difference(row.p, row.y)", "d = single(row.p - row.y)"),
-    "a cell given up is scored": ("metrics/on_balls.c", "= batch->given_up", "= 0"),
+    "tail of d lost": (TOTALS, "d = exact_difference(row.p, row.y)", "d = single(row.p - row.y)"),
+    "a cell given up is scored": ("metrics/on_balls.c", "= sums->given_up", "= 0"),
 }
 
 
