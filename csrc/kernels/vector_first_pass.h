@@ -82,7 +82,7 @@ INLINE bool guess_by_look(vec guess[N_SQUARES], const sweeping *s, const lanes *
 INLINE bits sum_squares(sweeping *s, vec found[N_SQUARES], const lanes *of) {
     const bool with_yy = of->to->wanted & NEEDS_YY, weighted = s->rows->w;
     const bool with_reference = s->rows->reference;
-    (with_yy ? sweep_main : sweep_errors)(s);
+    (with_yy ? sweep_main : of->to->wanted & BALL_BIT(ABS_D) ? sweep_errors : sweep_squares)(s);
     if (with_reference) sweep_reference(s);
     found[OF_W] = weighted ? pooled(of, s->total[BALL_W].high) : of->n;
     found[OF_YY] = with_yy ? pooled(of, s->total[BALL_YY].high) : broadcast(0);

@@ -136,7 +136,8 @@ INLINE void add_terms(total t[N_KERNEL_BALLS], row_vector row, vec limit, bool w
 /* ---- Sweeps over the rows ------------------------------------------------------------------ */
 
 /* Each sweep makes as many sums as fit the registers. */
-#define ERROR_SWEEP (BALL_BIT(W) | BALL_BIT(ABS_D) | BALL_BIT(DD))
+#define SQUARE_SWEEP (BALL_BIT(W) | BALL_BIT(DD))
+#define ERROR_SWEEP (SQUARE_SWEEP | BALL_BIT(ABS_D))
 #define MAIN_SWEEP (ERROR_SWEEP | BALL_BIT(Y) | BALL_BIT(YY))
 #define REFERENCE_SWEEP (BALL_BIT(REFERENCE_ABS_D) | BALL_BIT(REFERENCE_DD))
 #define CROSS_SWEEP (BALL_BIT(D) | BALL_BIT(YD))
@@ -208,6 +209,7 @@ INLINE void sweep_as(sweeping *s, unsigned which, bool weighted) {
             sweep_as(s, which, false);                                                             \
     }
 
+DEFINE_SWEEP(sweep_squares, SQUARE_SWEEP)
 DEFINE_SWEEP(sweep_errors, ERROR_SWEEP)
 DEFINE_SWEEP(sweep_main, MAIN_SWEEP)
 DEFINE_SWEEP(sweep_reference, REFERENCE_SWEEP)
