@@ -54,6 +54,38 @@ typedef enum {
     TERM_DEVIANCE
 } n4m_term;
 
+/* A tile has member k of row i at [k * MEMBER_ROWS + i], and room for padded_members. */
+#define MEMBER_ROWS 8
+static inline int padded_members(int m) { return (m + 7) / 8 * 8; }
+
+/* Whole numbers that give member k of m the factor each + rank (2k + 1 - m), plus `side` if it is
+ * above y and else less that. With a rank, the members are sorted and at least two. */
+typedef struct {
+    double side, rank, each;
+} n4m_factors;
+
+#define N_PARTS 3
+
+/* Doubles in the order of their levels: that of row i and level k is at start[k] + offset[i]. All
+ * of them and of y are below 2^(2 QUANTILE_BITS) times 2^exponent, and multiples of that power. */
+#define QUANTILE_BITS 41
+#define MOST_QUANTILES 256
+typedef struct {
+    int n, m, exponent;
+    const double *y;
+    const char *start[MOST_QUANTILES];
+    int64_t offset[BLOCK_ROWS];
+    bool is_dense;   /* the rows follow each other */
+    uintptr_t ahead; /* from a row to that of the next block, as a hint */
+} n4m_quantiles;
+
+/* Each sum counts 2^(exponent + QUANTILE_BITS) in its first part, and 2^exponent in its second. */
+typedef struct {
+    int64_t excess[2];            /* of all max(x - y, 0) */
+    int64_t d[MOST_QUANTILES][2]; /* of x - y at each level */
+    int64_t n_crossed;
+} n4m_quantile_sums;
+
 /* No function of a kernel takes more than 32 kB of stack, with all that it calls. */
 typedef struct {
     const char *name;
@@ -65,6 +97,15 @@ typedef struct {
     void (*widen)(double *to, const float *x, int n);
     void (*write_terms)(double to[BLOCK_ROWS], const n4m_block *block, n4m_term which,
                         double parameter);
+    void (*sort_members)(double *tile, int m);
+
+    /* The sum of factor * (member - y) of each row i, exactly, as the doubles at
+     * parts[j * BLOCK_ROWS + i] for j < N_PARTS. The first is NaN if they cannot hold it. */
+    void (*sum_members)(double *parts, const double *tile, const double *y, int m,
+                        const n4m_factors *factors);
+
+    /* Without weights. `room` has 16 MOST_QUANTILES doubles. */
+    void (*sum_quantiles)(n4m_quantile_sums *sums, const n4m_quantiles *rows, double *room);
     const n4m_first_pass_kernel *first_pass; /* NULL for the portable kernel */
 } n4m_kernel;
 
