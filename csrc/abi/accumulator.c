@@ -131,7 +131,8 @@ n4m_status_t n4m_score_sums(n4m_context_t *ctx, const n4m_stats_config_t *config
                             const n4m_stats_input_t *like, n4m_stats_result_t **out) {
     if (!accumulator->started) return n4m_refuse_no_rows(ctx);
     n4m_stats_result_t *result;
-    TRY(n4m_result_create(ctx, config, accumulator->with, cells_in(accumulator), NO_ADDED_FIELDS, &result));
+    TRY(n4m_result_create(ctx, config, accumulator->with, cells_in(accumulator), NO_ADDED_FIELDS,
+                          &result));
     n4m_stats_input_t no_rows = n4m_stats_pairs(NULL, NULL, 0);
     no_rows.n_columns = result->table.n_ks = accumulator->n_columns;
     result->table.ks = like ? like->ks : NULL;

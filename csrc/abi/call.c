@@ -25,7 +25,8 @@ static n4m_status_t refuse_fault(n4m_context_t *ctx, const n4m_call *call) {
     const char *argument = n4m_array_name(fault.array);
     if (fault.kind == NO_FAULT) {
         source.input = &training;
-        fault = n4m_first_fault(&call->workspace->reading, &source, call->workspace->watcher.watch->training_row);
+        fault = n4m_first_fault(&call->workspace->reading, &source,
+                                call->workspace->watcher.watch->training_row);
         argument = "y_train";
     }
     if (fault.kind == NO_FAULT)

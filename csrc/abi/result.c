@@ -54,7 +54,7 @@ static void describe(n4m_stats_result_t *result, n4m_added_fields added, field_n
 }
 
 n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *config, int32_t with,
-                           int64_t n_cells, n4m_added_fields added, n4m_stats_result_t **out) {
+                               int64_t n_cells, n4m_added_fields added, n4m_stats_result_t **out) {
     TRY(n4m_check_metrics(ctx, config, with));
     n4m_selection *selection = n4m_select(config, with, NULL);
     if (!selection) return n4m_out_of_memory(ctx);
@@ -74,10 +74,11 @@ n4m_status_t n4m_result_create(n4m_context_t *ctx, const n4m_stats_config_t *con
 }
 
 n4m_status_t n4m_result_for(n4m_context_t *ctx, const n4m_stats_config_t *config,
-                               const n4m_stats_input_t *input, n4m_added_fields added,
-                               n4m_stats_result_t **out) {
+                            const n4m_stats_input_t *input, n4m_added_fields added,
+                            n4m_stats_result_t **out) {
     if (input->n_rows == 0) return n4m_refuse_no_rows(ctx);
-    TRY(n4m_result_create(ctx, config, with_of(input), groups_in(input) * input->n_columns, added, out));
+    TRY(n4m_result_create(ctx, config, with_of(input), groups_in(input) * input->n_columns, added,
+                          out));
     (*out)->table.ks = input->ks;
     (*out)->table.n_ks = input->n_columns;
     return N4M_OK;

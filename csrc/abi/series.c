@@ -7,7 +7,8 @@
 /* Its mean, n_units and win_rate, beside what a comparison and a ranking add. */
 #define MOST_FIELDS (3 + FIELDS_WITH_BASELINE + RANK_FIELDS)
 
-/* The traits that a mean keeps: they say where its best value lies, and which values it can take. */
+/* The traits that a mean keeps: they say where its best value lies, and which values it can take.
+ */
 #define TRAITS_OF_A_MEAN                                                                           \
     (N4M_STATS_FOLD | N4M_STATS_ANY_SIGN | N4M_STATS_OVER_ERROR | N4M_STATS_CORRELATION |          \
      N4M_STATS_UP_TO_TWO | N4M_STATS_PERCENT_OF_ROWS | N4M_STATS_FRACTION_OF_ROWS)
@@ -130,8 +131,8 @@ static void choose_series(averaging *a) {
 }
 
 /* Scores the values as errors. The metric's k is the most half wins that a series can give. */
-static n4m_status_t score_values(const averaging *a, const n4m_metric *metric,
-                                 int64_t baseline, n4m_stats_result_t **out) {
+static n4m_status_t score_values(const averaging *a, const n4m_metric *metric, int64_t baseline,
+                                 n4m_stats_result_t **out) {
     static const double zero = 0;
     const n4m_request request = {metric, 0, ""};
     n4m_stats_config_t config = n4m_config_for(n4m_config_or_default(NULL), 0);
@@ -152,7 +153,8 @@ static n4m_status_t score_values(const averaging *a, const n4m_metric *metric,
     resampling.baselines = NULL;
     resampling.clusters = a->units ? a->clusters : NULL;
     resampling.times = NULL;
-    return (a->asked.ranks ? n4m_stats_rank : n4m_stats_bootstrap)(a->ctx, &config, &input, &resampling, out);
+    return (a->asked.ranks ? n4m_stats_rank : n4m_stats_bootstrap)(a->ctx, &config, &input,
+                                                                   &resampling, out);
 }
 
 /* Copies the scores of one metric. One that is not finite stands as 0. */

@@ -123,7 +123,7 @@ static n4m_status_t check_labels(n4m_context_t *ctx, const n4m_stats_resampling_
             return n4m_refuse_value(
                 ctx,
                 (n4m_stats_error_t){input->first_row + row, -1, "infinite", "time", "is infinite",
- "each time must be finite, so fix or remove it", "", -1, -1});
+                                    "each time must be finite, so fix or remove it", "", -1, -1});
         if (!lacks_label(r, row)) continue;
         if (nan_policy == N4M_STATS_NAN_RAISE)
             return n4m_refuse_missing(ctx, is_unlabelled(r, row) ? "cluster" : "time",
@@ -179,7 +179,8 @@ static n4m_status_t run_job(n4m_context_t *ctx, const n4m_stats_config_t *config
     TRY(take_resampling(ctx, &asked, resampling));
     const int n_metrics = n4m_config_for(config, with_of(&rows)).count;
     if (ranks && n_metrics != 1)
-        return REFUSE("metrics", "has %d names, but models are ranked by one; choose it", n_metrics);
+        return REFUSE("metrics", "has %d names, but models are ranked by one; choose it",
+                      n_metrics);
     if (rows.n_rows > 0 && ranks) TRY(check_rivals(ctx, &asked, &rows));
     if (rows.n_rows > 0 && compares(&asked)) TRY(check_baselines(ctx, &asked, &rows));
     if (rows.n_rows >= MAX_RESAMPLED_ROWS)

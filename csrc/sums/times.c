@@ -46,7 +46,9 @@ static int64_t first_gap(const n4m_stats_series_t *series, n4m_rows rows, double
 static n4m_stats_error_t fault(n4m_rows rows, int64_t i, const char *kind, const char *problem,
                                const char *advice) {
     const int64_t row = rows.index ? rows.index[rows.first + i] : rows.first + i;
-    return (n4m_stats_error_t){.row = row, .member = -1, .level = -1,
+    return (n4m_stats_error_t){.row = row,
+                               .member = -1,
+                               .level = -1,
                                .column = -1,
                                .kind = kind,
                                .argument = "y_train",

@@ -45,7 +45,7 @@ typedef enum n4m_stats_trait {
     N4M_STATS_NEEDS_MEMBERS = 1048576, /* and needs at least two members */
     N4M_STATS_TAKES_LEVELS = 2097152,  /* its number says which quantiles it scores */
     N4M_STATS_OF_LOSSES = 4194304,     /* takes no truth: the predictions are losses */
-    N4M_STATS_DISTANCE = 8388608, /* from a point in space, so it bends sharply at its best */
+    N4M_STATS_DISTANCE = 8388608,      /* from a point in space, so it bends sharply at its best */
 
     /* A metric of which less is better is at least 0, and one of which more is better is at most 1,
      * unless a trait says otherwise. */

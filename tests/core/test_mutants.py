@@ -2,7 +2,6 @@
 
 from long import test_first_pass_at_length as first_pass
 from long import test_mutants as exact
-
 from suite.builds import ROOT
 
 TABLES = exact.MUTANTS, exact.OF_THE_LONG_SUM, first_pass.OF_A_BOUND, first_pass.OF_A_SCORE

@@ -303,7 +303,11 @@ def test_what_no_writer_writes_is_refused_behind_a_valid_checksum(changes):
     assert status_of(format_2(**changes)) == 14
 
 
-LATER = [format_1(["mae"], [1, 0], [1, 1], 8, 3), format_2("energy_score"), format_2(sums="w cubes")]
+LATER = [
+    format_1(["mae"], [1, 0], [1, 1], 8, 3),
+    format_2("energy_score"),
+    format_2(sums="w cubes"),
+]
 
 
 @pytest.mark.parametrize("data", LATER, ids=["version", "metric", "sum"])
