@@ -16,8 +16,9 @@ SHIMS = sorted(Path("python").glob("*.h"))
 # One wheel serves every Python from 3.11 on, but free-threaded builds have no stable ABI.
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
-# No a * b + c may be fused. Symbols are hidden, since libn4m exports the same names.
-GNU_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"]
+# No a * b + c may be fused. Symbols are hidden, since libn4m exports the same names. Python's own
+# -fwrapv would keep loops from running on vectors.
+GNU_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden", "-fno-wrapv"]
 # MSVC reads C as C89 with extensions unless told, and has no C99 mode. Before Visual Studio 2022,
 # /fp:precise allows fusing, which a pragma in csrc/exact/binary64.h turns off.
 MSVC_FLAGS = ["/std:c11", "/fp:precise", "/utf-8"]

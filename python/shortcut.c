@@ -1,6 +1,8 @@
 /* Python.h must come first. */
 #include <Python.h>
 
+#include <string.h>
+
 #include "shortcut.h"
 
 enum { TRUTH, PREDICTION, WEIGHTS, REFERENCE, UPPER, TRAINING, N_ARGUMENTS };

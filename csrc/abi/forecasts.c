@@ -111,16 +111,15 @@ static n4m_status_t check_needed_levels(n4m_context_t *ctx, const n4m_stats_inpu
 
 static void find_layout(n4m_forecast *f) {
     const n4m_stats_array_t *first = f->members;
-    const uintptr_t start = (uintptr_t)first->data;
+    const uintptr_t start = (uintptr_t)first->data,
+                    size = first->dtype == N4M_STATS_FLOAT32 ? 4 : 8;
     f->is_alike = first->dtype == N4M_STATS_FLOAT64 || first->dtype == N4M_STATS_FLOAT32;
-    f->is_packed =
-        f->m > 1 && first->dtype == N4M_STATS_FLOAT64 &&
-        (start | (uintptr_t)first->row_stride | (uintptr_t)first->column_stride) % 8 == 0;
+    f->is_packed = f->m > 1;
     for (int k = 1; k < f->m; k++) {
         const n4m_stats_array_t *view = first + k;
         f->is_alike &= view->dtype == first->dtype && view->row_stride == first->row_stride &&
                        view->column_stride == first->column_stride;
-        f->is_packed &= f->is_alike && (uintptr_t)view->data == start + 8 * (uintptr_t)k;
+        f->is_packed &= f->is_alike && (uintptr_t)view->data == start + size * (uintptr_t)k;
     }
 }
 

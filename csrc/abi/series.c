@@ -38,11 +38,8 @@ static double *of_mean(const averaging *a, double *field, int64_t mean, int64_t 
     return field + mean * a->n_columns + a->column[j];
 }
 
-static double mean_weight(moments *m) { return quotient(m, SUM(W), integer(m, m->n)); }
-
 /* With weights, a last metric gives the mean weight of each series. */
 static n4m_status_t score_each(averaging *a) {
-    static const n4m_metric of_weights = {.about = {.name = "weight"}, .evaluate = mean_weight};
     const n4m_stats_accumulator_t *sums = a->asked.accumulator;
     const int32_t with = sums ? sums->with : with_of(a->asked.input);
     a->is_weighted = with & N4M_STATS_WITH_WEIGHTS;
@@ -50,7 +47,7 @@ static n4m_status_t score_each(averaging *a) {
     n4m_request *requests = allocate_array(config.count + 1, sizeof *requests);
     if (!requests) return n4m_out_of_memory(a->ctx);
     config.request = memcpy(requests, config.request, (size_t)config.count * sizeof *requests);
-    if (a->is_weighted) requests[config.count++] = (n4m_request){&of_weights, 0, ""};
+    if (a->is_weighted) requests[config.count++] = (n4m_request){&n4m_mean_weight, 0, ""};
     const n4m_status_t status =
         sums ? n4m_score_sums(a->ctx, &config, sums, a->asked.input, &a->each)
              : n4m_score_groups(a->ctx, &config, a->asked.input, &a->each);

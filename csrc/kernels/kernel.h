@@ -5,6 +5,15 @@
 #include "../exact/long_sum.h"
 #include "first_pass.h"
 
+/* Ask for memory that is needed soon, or only after more than fits the first-level cache. */
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#define PREFETCH_FAR(address) __builtin_prefetch(address, 0, 2)
+#else
+#define PREFETCH(address) ((void)0)
+#define PREFETCH_FAR(address) ((void)0)
+#endif
+
 /* Two columns of a block, and the next two on their way, fill a 32 kB first-level cache. */
 #define BLOCK_ROWS 1024
 
@@ -42,6 +51,22 @@ typedef struct {
     n4m_long_sum *y, *yy, *d, *abs_d, *dd, *yd;
 } n4m_targets;
 
+/* Numbered as n4m_stats_dtype_t is. */
+typedef enum { AS_FLOAT64 = 0, AS_FLOAT32 = 1, AS_INT64 = 3, AS_INT32 = 4 } n4m_format;
+
+static inline int size_in(n4m_format format) {
+    return format == AS_FLOAT32 || format == AS_INT32 ? 4 : 8;
+}
+
+/* Runs of N_BALLS numbers each, at any alignment. */
+typedef struct {
+    const char *start;
+    n4m_format format;
+    int count;
+    int64_t stride;  /* bytes from one run to the next */
+    uintptr_t ahead; /* and to one that will be read later, as a hint */
+} n4m_runs;
+
 /* The terms that terms.h has. */
 typedef enum {
     TERM_HAS_RATIO,
@@ -66,7 +91,10 @@ typedef struct {
 
 #define N_PARTS 3
 
-/* Doubles in the order of their levels: that of row i and level k is at start[k] + offset[i]. All
+/* Dense rows follow each other. */
+typedef enum { DENSE_DOUBLES, SCATTERED_DOUBLES, SCATTERED_FLOATS } n4m_quantile_layout;
+
+/* Numbers in the order of their levels: that of row i and level k is at start[k] + offset[i]. All
  * of them and of y are below 2^(2 QUANTILE_BITS) times 2^exponent, and multiples of that power. */
 #define QUANTILE_BITS 41
 #define MOST_QUANTILES 256
@@ -75,7 +103,7 @@ typedef struct {
     const double *y;
     const char *start[MOST_QUANTILES];
     int64_t offset[BLOCK_ROWS];
-    bool is_dense;   /* the rows follow each other */
+    n4m_quantile_layout layout;
     uintptr_t ahead; /* from a row to that of the next block, as a hint */
 } n4m_quantiles;
 
@@ -94,7 +122,9 @@ typedef struct {
 
     /* Lists the rows of a block whose x is not above `least` and finite. Returns how many. */
     int (*find_outside)(uint16_t rows[BLOCK_ROWS], const double *x, int n, double least);
-    void (*widen)(double *to, const float *x, int n);
+
+    /* Writes them as one run of doubles. It fails on an integer below -2^51, or from 2^51. */
+    bool (*widen)(double *to, const n4m_runs *runs);
     void (*write_terms)(double to[BLOCK_ROWS], const n4m_block *block, n4m_term which,
                         double parameter);
     void (*sort_members)(double *tile, int m);
@@ -122,11 +152,6 @@ static inline int list_outside(uint16_t *rows, const double *x, int i, int end, 
         count += !((x[i] > least) & (x[i] < infinity()));
     }
     return count;
-}
-
-/* Each kernel has this loop compiled for its own instruction set. */
-static inline void widen_floats(double *restrict to, const float *restrict x, int n) {
-    for (int i = 0; i < n; i++) to[i] = x[i];
 }
 
 /* The kernels that this CPU can run, fastest first; NULL after the last. */

@@ -16,7 +16,7 @@
 #define PLUS_PRODUCT(sum, a, b) ((sum) + (a) * (b))
 #endif
 
-LANEWISE real lanes_from(const double *x) {
+LANEWISE real lanes_from(const void *x) {
     real lanes;
     return memcpy(&lanes, x, sizeof lanes), lanes;
 }

@@ -187,8 +187,9 @@ const n4m_kernel n4m_kernel_portable = {
 #include "members.h"
 #include "quantiles.h"
 #include "terms.h"
+#include "widening.h"
 
 const n4m_kernel n4m_kernel_portable = {"portable",    scan,        add,          find_outside,
-                                        widen_floats,  write_terms, sort_members, sum_members,
+                                        widen,         write_terms, sort_members, sum_members,
                                         sum_quantiles, NULL};
 #endif

@@ -16,19 +16,16 @@ LANEWISE halves halves_of(real x, const real rounder[2]) {
 }
 
 /* Past `count` it has zeros. */
-LANEWISE real gathered(const char *start, const int64_t *offset, int count, bool is_dense) {
-    real lanes = every(0);
-    if (is_dense) return memcpy(&lanes, start + *offset, sizeof lanes), lanes;
-#ifdef LANES
-    UNROLLED(j, LANES) {
-        double x = 0;
-        if (j < count) memcpy(&x, start + offset[j], sizeof x);
-        lanes[j] = x;
-    }
-#else
-    if (count) memcpy(&lanes, start + *offset, sizeof lanes);
-#endif
-    return lanes;
+LANEWISE real gathered(const char *start, const int64_t *offset, int count, bool is_narrow) {
+    float narrow[WIDTH] = {0};
+    double x[WIDTH] = {0};
+    for (int j = 0; j < WIDTH && j < count; j++)
+        if (is_narrow)
+            memcpy(narrow + j, start + offset[j], sizeof *narrow);
+        else
+            memcpy(x + j, start + offset[j], sizeof *x);
+    for (int j = 0; is_narrow && j < WIDTH; j++) x[j] = narrow[j];
+    return lanes_from(x);
 }
 
 LANEWISE void add_to_lanes(double *to, mask x) {
@@ -38,68 +35,78 @@ LANEWISE void add_to_lanes(double *to, mask x) {
     memcpy(to, &sum, sizeof sum);
 }
 
-static inline int64_t total_of_lanes(const void *lanes) {
+/* Modulo 2^64, as are all sums of halves until their rounders cancel. */
+static inline uint64_t total_of_lanes(const void *lanes) {
     uint64_t each[WIDTH], total = 0;
     memcpy(each, lanes, sizeof each);
     for (int j = 0; j < WIDTH; j++) total += each[j];
-    return (int64_t)total;
+    return total;
 }
 
 typedef struct {
     real rounder[2];
-    mask excess[2], minus_crossed;
+    mask y[2], greater[2]; /* of the truths, and of each max(x, y) */
+    mask minus_crossed;
 } quantile_totals;
 
-LANEWISE void add_quantile_rows(quantile_totals *t, double *restrict d, const n4m_quantiles *rows,
-                                int first, int count, bool is_dense) {
+LANEWISE void add_halves(mask sum[2], halves x) { sum[0] += x.high, sum[1] += x.low; }
+
+/* `of_levels` gets the sums of x. */
+LANEWISE void add_quantile_rows(quantile_totals *t, double *restrict of_levels,
+                                const n4m_quantiles *rows, int first, int count,
+                                n4m_quantile_layout layout) {
+    const bool is_narrow = layout == SCATTERED_FLOATS;
     int64_t offset[WIDTH];
     double truths[WIDTH];
     for (int j = 0; j < WIDTH; j++) {
         offset[j] = rows->offset[first + (j < count ? j : 0)];
         truths[j] = j < count ? rows->y[first + j] : 0;
     }
-    const real y = lanes_from(truths);
-    const halves of_y = halves_of(y, t->rounder);
-    real below = every(-infinity());
-    mask crossed = as_mask(every(0));
-#ifdef LANES
+    const real y = lanes_from(count == WIDTH ? rows->y + first : truths);
+    real below = every(-infinity()), least_step = every(0);
     uintptr_t next = (uintptr_t)rows->start[0] + (uintptr_t)offset[0] + rows->ahead;
-#endif
-    for (int k = 0, m = rows->m; k < m; k++, d += 2 * WIDTH) {
-#ifdef LANES
-        if (is_dense) next = (uintptr_t)rows->start[k] + (uintptr_t)offset[0] + rows->ahead;
-        __builtin_prefetch((const void *)next, 0, 2);
-        next += sizeof(real);
-#endif
-        const real x = gathered(rows->start[k], offset, count, is_dense);
+    PREFETCH_FAR((const void *)((uintptr_t)(rows->y + first) + BLOCK_ROWS * sizeof(double)));
+    for (int k = 0, m = rows->m; k < m; k++, of_levels += 2 * WIDTH) {
+        const char *start = rows->start[k];
+        if (layout == DENSE_DOUBLES) next = (uintptr_t)start + (uintptr_t)offset[0] + rows->ahead;
+        PREFETCH_FAR((const void *)next);
+        next += sizeof(real) >> is_narrow;
+        const real x = layout == DENSE_DOUBLES ? lanes_from(start + *offset)
+                                               : gathered(start, offset, count, is_narrow);
         const halves of_x = halves_of(x, t->rounder);
-        const mask high = of_x.high - of_y.high, low = of_x.low - of_y.low, is_above = less(y, x);
-        add_to_lanes(d, high);
-        add_to_lanes(d + WIDTH, low);
-        t->excess[0] += high & is_above;
-        t->excess[1] += low & is_above;
-        crossed |= less(x, below);
+        add_to_lanes(of_levels, of_x.high);
+        add_to_lanes(of_levels + WIDTH, of_x.low);
+        add_halves(t->greater, halves_of(GREATER(x, y), t->rounder));
+        least_step = LESSER(least_step, x - below);
         below = x;
     }
-    t->minus_crossed += crossed;
+    add_halves(t->y, halves_of(y, t->rounder));
+    t->minus_crossed += less(least_step, every(0));
 }
 
 static TARGET void sum_quantiles(n4m_quantile_sums *sums, const n4m_quantiles *rows, double *room) {
     const mask zero = as_mask(every(0));
     const double rounder = ROUNDER * power_of_two(rows->exponent);
     const double first = rounder * power_of_two(QUANTILE_BITS);
-    quantile_totals t = {{every(first), every(first + rounder)}, {zero, zero}, zero};
+    quantile_totals t = {{every(first), every(first + rounder)}, {zero, zero}, {zero, zero}, zero};
+    const n4m_quantile_layout layout = rows->layout;
+    const int whole = rows->n - rows->n % WIDTH;
     memset(room, 0, (size_t)rows->m * 2 * sizeof(real));
-    int i = 0;
-    for (; rows->is_dense && i + WIDTH <= rows->n; i += WIDTH)
-        add_quantile_rows(&t, room, rows, i, WIDTH, true);
-    for (; i + WIDTH <= rows->n; i += WIDTH) add_quantile_rows(&t, room, rows, i, WIDTH, false);
-    if (i < rows->n) add_quantile_rows(&t, room, rows, i, rows->n - i, false);
-    const mask totals[] = {t.excess[0], t.excess[1], t.minus_crossed};
+    for (int i = 0; layout == DENSE_DOUBLES && i < whole; i += WIDTH)
+        add_quantile_rows(&t, room, rows, i, WIDTH, DENSE_DOUBLES);
+    for (int i = 0; layout == SCATTERED_DOUBLES && i < whole; i += WIDTH)
+        add_quantile_rows(&t, room, rows, i, WIDTH, SCATTERED_DOUBLES);
+    for (int i = 0; layout == SCATTERED_FLOATS && i < whole; i += WIDTH)
+        add_quantile_rows(&t, room, rows, i, WIDTH, SCATTERED_FLOATS);
+    if (whole < rows->n)
+        add_quantile_rows(&t, room, rows, whole, rows->n - whole,
+                          layout == SCATTERED_FLOATS ? layout : SCATTERED_DOUBLES);
+    const mask totals[] = {t.y[0], t.y[1], t.greater[0], t.greater[1], t.minus_crossed};
     for (int j = 0; j < 2; j++) {
-        sums->excess[j] = total_of_lanes(&totals[j]);
+        const uint64_t y = total_of_lanes(&totals[j]);
+        sums->excess[j] = (int64_t)(total_of_lanes(&totals[2 + j]) - (uint64_t)rows->m * y);
         for (int k = 0; k < rows->m; k++)
-            sums->d[k][j] = total_of_lanes(room + (2 * k + j) * WIDTH);
+            sums->d[k][j] = (int64_t)(total_of_lanes(room + (2 * k + j) * WIDTH) - y);
     }
-    sums->n_crossed = -total_of_lanes(&totals[2]);
+    sums->n_crossed = -(int64_t)total_of_lanes(&totals[4]);
 }

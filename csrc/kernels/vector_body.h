@@ -70,7 +70,6 @@ static TARGET int find_outside(uint16_t rows[BLOCK_ROWS], const double *x, int n
     int i = 0, n_hits = 0, count = 0;
     for (; i + LANES <= n; i += LANES) {
         const vec v = load(x + i);
-        prefetch(x + i);
         hits[n_hits] = (uint16_t)i;
         n_hits += ANY(~((ints)(v > least) & (ints)(v < infinity()))) != 0;
     }
@@ -79,13 +78,12 @@ static TARGET int find_outside(uint16_t rows[BLOCK_ROWS], const double *x, int n
     return count + list_outside(rows + count, x, i, n, least);
 }
 
-static TARGET void widen(double *to, const float *x, int n) { widen_floats(to, x, n); }
-
 #include "members.h"
 #include "quantiles.h"
 #include "terms.h"
 #include "vector_balls.h"
 #include "vector_first_pass.h"
+#include "widening.h"
 
 /* ---- Summing rows that fit the slices ------------------------------------------------------ */
 
@@ -207,6 +205,10 @@ INLINE void add_passes(n4m_stretch rows, scaling by, const n4m_targets *to, bool
         {(double *)&y, (double *)&p, (double *)&w, whole < n ? LANES : 0},
     };
 #define PASS(...) add_pass(parts, by, (n4m_targets){__VA_ARGS__}, weighted)
+    if (weighted && !to->y && !to->yy && !to->dd && !to->yd) { /* as for each of many quantiles */
+        PASS(.d = to->d, .abs_d = to->abs_d);
+        return;
+    }
     if (REGISTERS >= 32 && !weighted && to->yy && to->dd) {
         PASS(.y = to->y, .yy = to->yy, .abs_d = to->abs_d, .dd = to->dd);
     } else {

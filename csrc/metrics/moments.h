@@ -43,6 +43,7 @@ static inline exact times(moments *m, exact a, exact b) {
 }
 static inline int sign(moments *m, exact x) { return (void)m, x.sign; }
 static inline bool exceeds_zero(moments *m, exact x) { return sign(m, x) > 0; }
+static inline exact naive_rows(moments *m) { return integer(m, m->sums->n_naive); }
 static inline exact rows_less(moments *m, int64_t x) { return integer(m, m->n - x); }
 
 /* These two round, once. A denominator of 0 gives NaN, which is how a metric is undefined. */

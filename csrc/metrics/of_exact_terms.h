@@ -4,8 +4,6 @@
 
 #include "of_moments.h"
 
-static double max_error(moments *m) { return quotient(m, SUM(MAX_DISTANCE), integer(m, 1)); }
-static double wape(moments *m) { return quotient(m, SUM(ABS_D), SUM(ABS_Y)); }
 static double within_2fold(moments *m) { return percent(m, SUM(WITHIN_2FOLD_W), SUM(RATIO_W)); }
 static double within_fold(moments *m) { return percent(m, SUM(WITHIN_FOLD_W), SUM(RATIO_W)); }
 
@@ -23,28 +21,6 @@ static double rer(moments *m) {
     exact range = plus(m, SUM(MAX_Y), SUM(MAX_MINUS_Y));
     return spread_over_error(m, times(m, squared(m, range), times(m, SUM(W), rows_less(m, 1))),
                              var_d(m));
-}
-
-/* Twice a far row's loss is delta (2 |d| - delta). */
-static double huber(moments *m) {
-    exact delta = number(m, m->parameter), two = integer(m, 2);
-    exact beyond = minus(m, times(m, two, SUM(FAR_ABS_D)), times(m, delta, SUM(FAR_W)));
-    return quotient(m, plus(m, SUM(NEAR_DD), times(m, delta, beyond)), times(m, two, SUM(W)));
-}
-
-/* ---- Against another predictor ------------------------------------------------------------- */
-
-static double q2(moments *m) { return one_minus(m, SUM(DD), SUM(REFERENCE_DD)); }
-static double relative_mae(moments *m) { return quotient(m, SUM(ABS_D), SUM(REFERENCE_ABS_D)); }
-
-static double mase(moments *m) {
-    return quotient(m, times(m, SUM(ABS_D), integer(m, m->sums->n_naive)),
-                    times(m, SUM(W), SUM(NAIVE_ABS_D)));
-}
-
-static double rmsse(moments *m) {
-    return root_of_quotient(m, times(m, SUM(DD), integer(m, m->sums->n_naive)),
-                            times(m, SUM(W), SUM(NAIVE_DD)));
 }
 
 /* ---- Intervals ----------------------------------------------------------------------------- */

@@ -1,5 +1,5 @@
-/* The formulas that need only the moments, with y the truth, p the prediction and d = p - y. Each
- * returns through `quotient` or `root_of_quotient`, and so is correctly rounded.
+/* The formulas whose sums the first pass can make, with y the truth, p the prediction and
+ * d = p - y. Each returns through `quotient` or `root_of_quotient`, and so is correctly rounded.
  *
  * They are compiled twice: in the words of moments.h, and in those of on_balls.c for the first
  * pass. So they look inside no number, and their special cases lie where `exceeds_zero` says no. */
@@ -43,6 +43,14 @@ static inline rounded mae(moments *m) { return quotient(m, SUM(ABS_D), SUM(W)); 
 static inline rounded bias(moments *m) { return quotient(m, SUM(D), SUM(W)); }
 static inline rounded pbias(moments *m) { return percent(m, SUM(D), SUM(Y)); }
 
+static inline rounded max_error(moments *m) {
+    return quotient(m, SUM(MAX_DISTANCE), integer(m, 1));
+}
+static inline rounded wape(moments *m) { return quotient(m, SUM(ABS_D), SUM(ABS_Y)); }
+
+/* It weighs a series in the mean over series. */
+static inline rounded mean_weight(moments *m) { return quotient(m, SUM(W), rows_less(m, 0)); }
+
 static inline rounded sep(moments *m) {
     return root_of_quotient(m, var_d(m), times(m, SUM(W), rows_less(m, 1)));
 }
@@ -60,6 +68,13 @@ static inline exact twice_pinball(moments *m, exact abs_d, exact d) {
 
 static inline rounded pinball(moments *m) {
     return quotient(m, twice_pinball(m, SUM(ABS_D), SUM(D)), times(m, integer(m, 2), SUM(W)));
+}
+
+/* Twice a far row's loss is delta (2 |d| - delta). */
+static inline rounded huber(moments *m) {
+    exact delta = number(m, m->parameter), two = integer(m, 2);
+    exact beyond = minus(m, times(m, two, SUM(FAR_ABS_D)), times(m, delta, SUM(FAR_W)));
+    return quotient(m, plus(m, SUM(NEAR_DD), times(m, delta, beyond)), times(m, two, SUM(W)));
 }
 
 /* ---- The error against the size or spread of the truth ------------------------------------- */
@@ -116,9 +131,25 @@ static inline rounded intercept(moments *m) {
                     times(m, SUM(W), variance));
 }
 
+/* ---- Against another predictor ------------------------------------------------------------- */
+
+static inline rounded q2(moments *m) { return one_minus(m, SUM(DD), SUM(REFERENCE_DD)); }
+static inline rounded relative_mae(moments *m) {
+    return quotient(m, SUM(ABS_D), SUM(REFERENCE_ABS_D));
+}
+
+static inline rounded mase(moments *m) {
+    return quotient(m, times(m, SUM(ABS_D), naive_rows(m)), times(m, SUM(W), SUM(NAIVE_ABS_D)));
+}
+
+static inline rounded rmsse(moments *m) {
+    return root_of_quotient(m, times(m, SUM(DD), naive_rows(m)), times(m, SUM(W), SUM(NAIVE_DD)));
+}
+
 /* Those that are metrics. The first pass takes a call that asks for no other. */
 #define OF_MOMENTS                                                                                 \
     sse, mse, rmse, mae, bias, pbias, sep, pinball, nrmse, nrmse_sd, r2, explained_variance,       \
-        r2_adjusted, rpd, rpd_rmse, pearson_r, ccc, slope, intercept, sec
+        r2_adjusted, rpd, rpd_rmse, pearson_r, ccc, slope, intercept, sec, max_error, wape, huber, \
+        q2, relative_mae, mase, rmsse, mean_weight
 
 #endif

@@ -44,6 +44,8 @@ static exact number(moments *m, double x) { return around(m, x, LEAST_RADIUS); }
 static exact plus(moments *m, exact a, exact b) { return signed_sum(m, a, 1, b); }
 static exact minus(moments *m, exact a, exact b) { return signed_sum(m, a, -1, b); }
 
+static exact naive_rows(moments *m) { return SUM(N_NAIVE); }
+
 static exact rows_less(moments *m, int64_t x) {
     n4m_balls *n = around(m, 0, 0);
     memcpy(n->head, m->sums->n, sizeof n->head);

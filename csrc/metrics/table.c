@@ -212,6 +212,8 @@ const n4m_metric n4m_metrics[] = {
 
 const int n4m_metric_count = sizeof n4m_metrics / sizeof *n4m_metrics;
 
+const n4m_metric n4m_mean_weight = {.about = {.name = "weight"}, .evaluate = mean_weight};
+
 int n4m_formula_of(const n4m_metric *metric) {
     static double (*const formulas[])(moments *) = {OF_MOMENTS, NULL};
     for (int i = 0; formulas[i]; i++)

@@ -21,6 +21,9 @@ typedef struct {
 extern const n4m_metric n4m_metrics[];
 extern const int n4m_metric_count;
 
+/* One that no user can ask for. */
+extern const n4m_metric n4m_mean_weight;
+
 /* The place of a metric's formula in OF_MOMENTS, or -1. */
 int n4m_formula_of(const n4m_metric *metric);
 

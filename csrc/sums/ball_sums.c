@@ -135,13 +135,12 @@ static bool add_block(n4m_ball_sums *sums, int j, const n4m_band *band, const n4
 /* Adds at most TILE_ROWS rows to each cell. Returns a bit for each that is refused. */
 static unsigned add_tile(n4m_ball_sums *sums, const n4m_band *band, const n4m_cell_rows *cells,
                          int height) {
-    static const uintptr_t nowhere[N_ARRAYS];
-    const n4m_stretch tile = n4m_fetch_tile(&band->workspace->reading, band->source, cells, height);
+    const n4m_raw_rows tile =
+        n4m_fetch_tile(&band->workspace->reading, band->source, cells, height);
     const n4m_ball_targets to = targets_of(sums);
     double n[N_BALLS];
     for (int j = 0; j < N_BALLS; j++) n[j] = (int)cells[j].rows.count;
-    const unsigned refused = band->source->kernel->first_pass->sum_tile(
-        &to, &(n4m_raw_rows){tile.y, tile.p, tile.w, NULL, height, nowhere}, n);
+    const unsigned refused = band->source->kernel->first_pass->sum_tile(&to, &tile, n);
     for (int j = 0; refused && j < N_BALLS; j++)
         if (refused >> j & 1) n[j] = 0;
     for (int j = 0; j < N_BALLS; j++) sums->n[j] += n[j];
@@ -185,7 +184,6 @@ n4m_outcome n4m_ball_sums_add(n4m_ball_sums *sums, const n4m_band *band) {
     n4m_cell_rows cells[N_BALLS];
     const int64_t most = find_cells(cells, sums, band);
     const bool tiled = sums->count == N_BALLS && !has_gaps(&source->gaps) &&
-                       !has_array(source->input, ARRAY_REFERENCE) &&
                        (most <= TILE_ROWS || is_interleaved(source->input, ARRAY_PREDICTION));
     const int step = tiled ? TILE_ROWS : BLOCK_ROWS;
     for (int64_t i = 0; i < most; i += step) {

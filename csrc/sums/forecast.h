@@ -24,7 +24,7 @@ typedef struct {
     const n4m_level *levels; /* ascending; NULL for an ensemble */
     int middle;              /* the member whose level is nearest to a half; else 0 */
     bool is_alike;           /* all are floats of one size, with the same strides */
-    bool is_packed;          /* and aligned doubles that follow each other in a row */
+    bool is_packed;          /* and they follow each other in a row */
     int64_t divisor;         /* its sums hold each row's score times this */
     double *large_tile;      /* if the members do not fit a workspace; then one thread works */
 } n4m_forecast;

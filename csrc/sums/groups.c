@@ -2,6 +2,8 @@
 
 #include "allocate.h"
 
+#define ROWS_AHEAD 24
+
 int64_t n4m_first_bad_code(const n4m_stats_input_t *input) {
     const uint32_t *code = (const uint32_t *)input->groups, limit = (uint32_t)input->n_groups;
     unsigned any = 0; /* a loop without an exit runs on vectors */
@@ -37,8 +39,14 @@ bool n4m_groups_find(n4m_groups *groups, const n4m_stats_input_t *input, n4m_row
 
     int64_t *index = groups->index = allocate_array(total + INDEX_PADDING, sizeof *index);
     if (!index) return false;
-    for (int64_t row = 0; row < n; row++)
+    for (int64_t row = 0; row < n; row++) {
+        /* Stores that miss the cache would wait for each other. */
+        if (!only && row + 2 * ROWS_AHEAD < n) {
+            PREFETCH(next + code[row + 2 * ROWS_AHEAD]);
+            PREFETCH(index + next[code[row + ROWS_AHEAD]]);
+        }
         if (!only || only[code[row]]) index[next[code[row]]++] = range.first + row;
+    }
     memset(index + total, 0, INDEX_PADDING * sizeof *index);
     return true;
 }

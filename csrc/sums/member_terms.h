@@ -119,15 +119,16 @@ static bool describe_quantiles(n4m_quantiles *rows, const n4m_filling *f) {
     const n4m_forecast *forecast = members->forecast;
     const n4m_span span = span_union(members->span, f->block->y.span);
     const int64_t stride = forecast->members->row_stride;
-    if (f->block->w.x || forecast->m > MOST_QUANTILES || !forecast->is_alike ||
-        forecast->members->dtype != N4M_STATS_FLOAT64 || span.top < 100 || span.top > 2000 ||
-        span.top - span.bottom > 2 * QUANTILE_BITS - 53)
+    if (f->block->w.x || forecast->m > MOST_QUANTILES || !forecast->is_alike || span.top < 100 ||
+        span.top > 2000 || span.top - span.bottom > 2 * QUANTILE_BITS - 53)
         return false;
     rows->n = f->block->n;
     rows->m = forecast->m;
     rows->exponent = span.top - EXPONENT_BIAS + 1 - 2 * QUANTILE_BITS;
     rows->y = f->block->y.x;
-    rows->is_dense = !members->rows.index && stride == sizeof(double);
+    rows->layout =
+        !members->rows.index && stride == sizeof(double) ? DENSE_DOUBLES : SCATTERED_DOUBLES;
+    if (forecast->members->dtype == N4M_STATS_FLOAT32) rows->layout = SCATTERED_FLOATS;
     rows->ahead = BLOCK_ROWS * (uintptr_t)stride;
     for (int k = 0; k < rows->m; k++)
         rows->start[k] = member_view(members, forecast->levels[k].member).data;
@@ -143,7 +144,7 @@ static bool add_quantiles_at_once(const n4m_filling *f, n4m_long_sum *total) {
     n4m_quantiles *rows = &members_of(f)->quantiles;
     n4m_quantile_sums *sums = &members_of(f)->sums;
     if (!describe_quantiles(rows, f)) return false;
-    f->kernel->sum_quantiles(sums, rows, members_of(f)->tile);
+    f->kernel->sum_quantiles(sums, rows, on_a_line(members_of(f)->tile));
     for (int j = 0; j < 2; j++) {
         const int doubled = rows->exponent + (j ? 0 : QUANTILE_BITS) + 1;
         n4m_long_sum_add(total, sums->excess[j], doubled);
@@ -160,16 +161,19 @@ static bool add_quantiles_at_once(const n4m_filling *f, n4m_long_sum *total) {
 static void add_quantiles_one_by_one(const n4m_filling *f, n4m_long_sum *total) {
     const n4m_forecast *forecast = forecast_of(f);
     const int n = f->block->n;
-    double *crossed = memset(scratch(f, 2), 0, (size_t)n * sizeof *crossed);
+    double *least_step = memset(scratch(f, 2), 0, (size_t)n * sizeof *least_step);
     const double *below = NULL;
     for (int k = 0; k < forecast->m; k++) {
         const n4m_column x = member_column(f, k % 2, forecast->levels[k].member);
         if (INTO(LOSS)) add_pinball(f, total, x, forecast->levels[k].level);
-        for (int i = 0; below && i < n; i++) crossed[i] = x.x[i] < below[i] ? 1 : crossed[i];
+        for (int i = 0; below && i < n; i++) {
+            const double step = x.x[i] - below[i];
+            least_step[i] = step < least_step[i] ? step : least_step[i];
+        }
         below = x.x;
     }
     int count = 0;
-    for (int i = 0; i < n; i++) count += crossed[i] != 0;
+    for (int i = 0; i < n; i++) count += least_step[i] < 0;
     add_count(INTO(N_CROSSED), count);
 }
 

@@ -8,10 +8,11 @@ static inline void copy_alike(double *restrict tile, const n4m_members *members,
                               const int64_t offset[MEMBER_ROWS], bool is_narrow) {
     const n4m_forecast *f = members->forecast;
     const uintptr_t ahead = (uintptr_t)offset[0] + BLOCK_ROWS * (uintptr_t)f->members->row_stride;
+    const uintptr_t skip = f->is_packed ? (MEMBER_ROWS - 1) * (is_narrow ? 4 : 8) : 0;
     for (int k = 0; k < f->m; k++, tile += MEMBER_ROWS) {
         const char *start = f->members[k].data;
-        /* The tile of the next block, a line for each member. */
-        PREFETCH((const void *)((uintptr_t)start + ahead + (f->is_packed ? 56 * (uintptr_t)k : 0)));
+        /* The tile of the next block, a share of it for each member. */
+        PREFETCH((const void *)((uintptr_t)start + ahead + skip * (uintptr_t)k));
         for (int i = 0; i < MEMBER_ROWS; i++) {
             float narrow;
             if (is_narrow)
@@ -24,7 +25,7 @@ static inline void copy_alike(double *restrict tile, const n4m_members *members,
 
 double *n4m_read_tile(n4m_members *members, int first) {
     const n4m_forecast *f = members->forecast;
-    double *tile = f->large_tile ? f->large_tile : members->tile;
+    double *tile = f->large_tile ? f->large_tile : on_a_line(members->tile);
     n4m_rows rows = block_at(members->rows, first);
     if (rows.count > MEMBER_ROWS) rows.count = MEMBER_ROWS;
     if (f->is_alike) {
@@ -111,39 +112,46 @@ static void write_means(double *to, n4m_members *members) {
 
 /* ---- Members that are not finite ----------------------------------------------------------- */
 
-static bool are_finite(n4m_members *members, const double *x, int n) {
-    const n4m_span span = members->kernel->scan(x, n);
+/* Spoils the points of those among up to BLOCK_ROWS members that are not finite, and notes the span
+ * of the others. Member i belongs to the point at (first + i) / per_point. */
+static void spoil(double *points, n4m_members *members, const double *x, int n, int first,
+                  int per_point) {
+    n4m_span span = members->kernel->scan(x, n);
+    if (span.top == NONFINITE_FIELD) {
+        uint16_t places[BLOCK_ROWS];
+        double *copy = memmove(members->parts, x, (size_t)n * sizeof *x);
+        const int count = members->kernel->find_outside(places, copy, n, -infinity());
+        for (int i = 0; i < count; i++) {
+            double *point = points + (first + places[i]) / per_point;
+            if (is_finite(*point) || is_nan(*point)) *point = copy[places[i]];
+            copy[places[i]] = 0;
+        }
+        span = members->kernel->scan(copy, n);
+    }
     members->span = span_union(members->span, span);
-    return span.top != NONFINITE_FIELD;
 }
 
-static void spoil(double *point, double member) {
-    if (!is_finite(member) && (is_finite(*point) || is_nan(*point))) *point = member;
-}
-
-/* Rows that follow each other are scanned as one run. */
+/* Rows that follow each other are read as one run. */
 static void spoil_by_rows(double *points, n4m_members *members) {
     const n4m_stats_array_t view = member_view(members, 0);
     const n4m_rows rows = members->rows;
-    const int m = members->forecast->m, n = (int)rows.count;
-    const char *start = view.data;
-    if (!rows.index && view.row_stride == m * (int64_t)sizeof *points &&
-        are_finite(members, (const double *)(start + rows.first * view.row_stride), n * m))
-        return;
-    for (int i = 0; i < n; i++) {
-        const double *x = (const double *)(start + row_at(rows, i) * view.row_stride);
-        if (are_finite(members, x, m)) continue;
-        for (int k = 0; k < m; k++) spoil(points + i, x[k]);
+    const int m = members->forecast->m, size = size_in((n4m_format)view.dtype);
+    const int together = !rows.index && view.row_stride == m * size ? (int)rows.count : 1;
+    for (int i = 0; i < rows.count; i += together) {
+        const char *start = (const char *)view.data + row_at(rows, i) * view.row_stride;
+        const n4m_stats_array_t run = {start, size, 0, view.dtype};
+        for (int first = 0; first < together * m; first += BLOCK_ROWS) {
+            const n4m_rows part = block_at((n4m_rows){NULL, 0, together * m}, first);
+            const double *x = n4m_read_view(members->parts, members->kernel, &run, &part);
+            spoil(points + i, members, x, (int)part.count, first, m);
+        }
     }
 }
 
 static void spoil_by_members(double *points, n4m_members *members) {
     const int n = (int)members->rows.count;
-    for (int k = 0; k < members->forecast->m; k++) {
-        const double *x = read_member(members->parts, members, k);
-        if (are_finite(members, x, n)) continue;
-        for (int i = 0; i < n; i++) spoil(points + i, x[i]);
-    }
+    for (int k = 0; k < members->forecast->m; k++)
+        spoil(points, members, read_member(members->parts, members, k), n, 0, 1);
 }
 
 void n4m_read_points(double *to, n4m_members *members, const n4m_source *source, n4m_rows rows,
@@ -154,7 +162,9 @@ void n4m_read_points(double *to, n4m_members *members, const n4m_source *source,
     members->kernel = source->kernel;
     members->rows = rows;
     members->span = EMPTY_SPAN;
-    if (f->levels || f->m == 1 || source->needs_no_point)
+    if (f->m > 1 && source->needs_no_point)
+        memset(to, 0, (size_t)rows.count * sizeof *to);
+    else if (f->levels || f->m == 1)
         memmove(to, read_member(to, members, f->middle), (size_t)rows.count * sizeof *to);
     else
         write_means(to, members);

@@ -6,7 +6,7 @@
 #include "reader.h"
 
 /* Turns to these rows of a column, and writes the prediction that stands for each: its point, or
- * any member if the source needs none. It is infinite if a member is, and else NaN if one is. */
+ * any number if the source needs none. It is infinite if a member is, and else NaN if one is. */
 void n4m_read_points(double *to, n4m_members *members, const n4m_source *source, n4m_rows rows,
                      int64_t column);
 

@@ -4,6 +4,10 @@
 
 #include "members.h"
 
+#define SAME_NUMBER(name) ((int)AS_##name == (int)N4M_STATS_##name)
+STATIC_ASSERT(formats_are_dtypes, SAME_NUMBER(FLOAT64) && SAME_NUMBER(FLOAT32) &&
+                                      SAME_NUMBER(INT64) && SAME_NUMBER(INT32));
+
 static inline double exactly(int64_t integer) {
     const double x = (double)integer;
     return x < 0x1p63 && (int64_t)x == integer ? x : infinity();
@@ -68,19 +72,24 @@ static inline void gather(double *to, int step, const n4m_stats_array_t *view, n
         gather_as(to, step, view->data, view->row_stride, rows, N4M_STATS_FLOAT64);
 }
 
-static inline bool is_dense(const n4m_stats_array_t *view, int32_t dtype, int64_t size) {
-    return view->dtype == dtype && view->row_stride == size &&
-           ((uintptr_t)view->data & (uintptr_t)(size - 1)) == 0;
+static bool widened(double *to, const n4m_kernel *kernel, const n4m_stats_array_t *view,
+                    int64_t first, int count, int64_t stride, uintptr_t ahead) {
+    const char *start = (const char *)view->data + first * view->row_stride;
+    return kernel->widen(to, &(n4m_runs){start, (n4m_format)view->dtype, count, stride, ahead});
 }
 
 const double *n4m_read_view(double *buffer, const n4m_kernel *kernel, const n4m_stats_array_t *view,
                             const n4m_rows *rows) {
-    if (!rows->index && is_dense(view, N4M_STATS_FLOAT64, sizeof(double)))
+    const int64_t stride = view->row_stride;
+    const bool is_dense = !rows->index && is_run(view, stride);
+    if (is_dense && view->dtype == N4M_STATS_FLOAT64 && (uintptr_t)view->data % sizeof *buffer == 0)
         return (const double *)view->data + rows->first;
-    if (!rows->index && is_dense(view, N4M_STATS_FLOAT32, sizeof(float)))
-        kernel->widen(buffer, (const float *)view->data + rows->first, (int)rows->count);
-    else
-        gather(buffer, 1, view, *rows);
+    int n_runs = is_dense ? (int)rows->count / N_BALLS : 0;
+    if (n_runs && !widened(buffer, kernel, view, rows->first, n_runs, N_BALLS * stride,
+                           BLOCK_ROWS * (uintptr_t)stride))
+        n_runs = 0;
+    const int done = n_runs * N_BALLS;
+    gather(buffer + done, 1, view, (n4m_rows){rows->index, rows->first + done, rows->count - done});
     return buffer;
 }
 
@@ -118,7 +127,7 @@ static bool drop_rows(n4m_reading *reading, const uint16_t *rows, int count, boo
     memset(missing, 0, (size_t)count * sizeof *missing);
     for (int a = 0; a < N_ARRAYS; a++) {
         n4m_column *column = column_of(reading, a);
-        double *x = reading->buffer[a];
+        double *x = buffer_for(reading, a);
         if (!column->x) continue;
         if (column->x != x) column->x = memcpy(x, column->x, (size_t)n * sizeof *x);
         for (int i = count - 1; i >= 0; i--) {
@@ -184,7 +193,7 @@ static inline void fetch(n4m_reading *reading, const n4m_source *source, int arr
                          int64_t column) {
     const n4m_stats_array_t view = column_view(source->input, array, column);
     const double *x =
-        view.data ? n4m_read_view(reading->buffer[array], source->kernel, &view, &rows) : NULL;
+        view.data ? n4m_read_view(buffer_for(reading, array), source->kernel, &view, &rows) : NULL;
     const bool dense =
         !rows.index && rows.count == BLOCK_ROWS && (uint64_t)view.row_stride <= sizeof *x;
     column_of(reading, array)->x = x;
@@ -209,12 +218,12 @@ void n4m_fetch_block(n4m_reading *reading, const n4m_source *source, const n4m_r
         reading->upper.x && source->needs_no_point ? open_bounds(source, column) : 0;
     reading->members.forecast = NULL;
     if (source->input->forecasts) {
-        n4m_read_points(reading->buffer[ARRAY_PREDICTION], &reading->members, source, *rows,
+        n4m_read_points(buffer_for(reading, ARRAY_PREDICTION), &reading->members, source, *rows,
                         column);
-        block->p.x = reading->buffer[ARRAY_PREDICTION];
+        block->p.x = buffer_for(reading, ARRAY_PREDICTION);
     }
     if (has_gaps(&source->gaps))
-        block->y.x = with_gaps(reading->buffer[ARRAY_TRUTH], block->y.x, source, *rows, column);
+        block->y.x = with_gaps(buffer_for(reading, ARRAY_TRUTH), block->y.x, source, *rows, column);
     block->n = (int)rows->count;
     if (source->notes_spans)
         note_spans(reading, (n4m_span[]){source->kernel->scan(block->y.x, block->n),
@@ -222,26 +231,23 @@ void n4m_fetch_block(n4m_reading *reading, const n4m_source *source, const n4m_r
     reading->n_omitted = 0;
 }
 
-static void copy_tile(double *tile, n4m_stats_array_t view, n4m_rows rows) {
-    /* The next tile lies below a full one, and else to the right. */
-    const uintptr_t ahead = rows.count == TILE_ROWS ? TILE_ROWS * (uintptr_t)view.row_stride : 256;
-    for (int i = 0; i < rows.count; i++) {
-        const char *row = (const char *)view.data + (rows.first + i) * view.row_stride;
-        memcpy(tile + i * N_BALLS, row, N_BALLS * sizeof *tile);
-        for (unsigned line = 0; line <= N_BALLS * sizeof *tile; line += 64)
-            PREFETCH((const void *)((uintptr_t)row + ahead + line));
-    }
+/* After this many rows, the cache no longer holds what was asked for beside the first. */
+#define SHORT_COLUMN 512
+
+static bool widen_tile(double *tile, const n4m_source *source, int array, n4m_cell_rows cell) {
+    const n4m_stats_array_t view = column_view(source->input, array, cell.column);
+    const uintptr_t below = TILE_ROWS * (uintptr_t)view.row_stride;
+    const uintptr_t beside = 2 * N_BALLS * (uintptr_t)view.column_stride;
+    return widened(tile, source->kernel, &view, cell.rows.first, (int)cell.rows.count,
+                   view.row_stride, source->input->n_rows > SHORT_COLUMN ? below : beside);
 }
 
 static inline const double *tile_of(n4m_reading *reading, const n4m_source *source, int array,
                                     const n4m_cell_rows *cells, int height) {
     const n4m_stats_input_t *input = source->input;
-    double *tile = reading->buffer[array];
+    double *tile = buffer_for(reading, array);
     if (!has_array(input, array)) return NULL;
-    if (is_interleaved(input, array)) {
-        copy_tile(tile, column_view(input, array, cells->column), cells->rows);
-        return tile;
-    }
+    if (is_interleaved(input, array) && widen_tile(tile, source, array, *cells)) return tile;
     memset(tile, 0, (size_t)height * N_BALLS * sizeof *tile);
     for (int j = 0; j < N_BALLS; j++) {
         const n4m_stats_array_t view = column_view(input, array, cells[j].column);
@@ -256,11 +262,17 @@ static inline const double *tile_of(n4m_reading *reading, const n4m_source *sour
     return tile;
 }
 
-n4m_stretch n4m_fetch_tile(n4m_reading *reading, const n4m_source *source,
-                           const n4m_cell_rows *cells, int height) {
-    const double *tile[ARRAY_WEIGHTS + 1];
-    for (int a = 0; a <= ARRAY_WEIGHTS; a++) tile[a] = tile_of(reading, source, a, cells, height);
-    return (n4m_stretch){tile[ARRAY_TRUTH], tile[ARRAY_PREDICTION], tile[ARRAY_WEIGHTS], height};
+n4m_raw_rows n4m_fetch_tile(n4m_reading *reading, const n4m_source *source,
+                            const n4m_cell_rows *cells, int height) {
+    static const uintptr_t nowhere[N_ARRAYS];
+    const double *tile[ARRAY_REFERENCE + 1];
+    for (int a = 0; a <= ARRAY_REFERENCE; a++) tile[a] = tile_of(reading, source, a, cells, height);
+    return (n4m_raw_rows){tile[ARRAY_TRUTH],
+                          tile[ARRAY_PREDICTION],
+                          tile[ARRAY_WEIGHTS],
+                          tile[ARRAY_REFERENCE],
+                          height,
+                          nowhere};
 }
 
 /* It reads, since a CPU drops so many mere requests. */

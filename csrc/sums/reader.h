@@ -7,12 +7,6 @@
 #include "arrays.h"
 #include "forecast.h"
 
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) ((void)0)
-#endif
-
 /* Rows that count as missing in a column that has all their numbers. Each part may be NULL. */
 typedef struct {
     const bool *lacking;     /* at [target * n_rows + row]: whether one of its columns lacks it */
@@ -57,6 +51,13 @@ static inline n4m_rows block_at(n4m_rows rows, int64_t offset) {
     return (n4m_rows){rows.index, rows.first + offset, left < BLOCK_ROWS ? left : BLOCK_ROWS};
 }
 
+/* Skips up to LINE_DOUBLES to the start of a cache line, since a vector that is stored across two
+ * takes twice as long. */
+#define LINE_DOUBLES 8
+static inline double *on_a_line(double *room) {
+    return room + (0 - (uintptr_t)room) / sizeof *room % LINE_DOUBLES;
+}
+
 #define TILE_MEMBERS 2048
 
 /* Where the members of a block's rows are, and room to work on them; see members.h. */
@@ -65,9 +66,9 @@ typedef struct {
     const n4m_kernel *kernel;
     int64_t column; /* within the views of the members */
     n4m_rows rows;
-    n4m_span span;                            /* of all members of the block, dropped rows too */
+    n4m_span span;                            /* of its finite members, dropped rows too */
     int64_t kept[BLOCK_ROWS + INDEX_PADDING]; /* their index, once some are dropped */
-    double parts[N_PARTS * BLOCK_ROWS], tile[TILE_MEMBERS * MEMBER_ROWS];
+    double parts[N_PARTS * BLOCK_ROWS], tile[TILE_MEMBERS * MEMBER_ROWS + LINE_DOUBLES];
     n4m_quantiles quantiles;
     n4m_quantile_sums sums;
     n4m_arena arena;
@@ -81,9 +82,14 @@ typedef struct {
     unsigned may_be_open;     /* a bit for each array that is a bound and may be infinite */
     n4m_span spans[2];        /* of all truths and predictions so far, if their source notes them */
     uintptr_t next[N_ARRAYS]; /* where the block after it lies, as a hint */
-    double buffer[N_ARRAYS][BLOCK_ROWS]; /* for what cannot be read in place */
+    double buffers[N_ARRAYS * BLOCK_ROWS + LINE_DOUBLES];
     n4m_members members;
 } n4m_reading;
+
+/* A block's room for what cannot be read in place. */
+static inline double *buffer_for(n4m_reading *reading, int array) {
+    return on_a_line(reading->buffers) + array * BLOCK_ROWS;
+}
 
 static inline void note_spans(n4m_reading *reading, const n4m_span spans[2]) {
     for (int a = 0; a < 2; a++) reading->spans[a] = span_union(reading->spans[a], spans[a]);
@@ -110,17 +116,22 @@ typedef struct {
 
 #define TILE_ROWS (BLOCK_ROWS / N_BALLS)
 
-/* Whether the rows of a tile lie in it as they are. */
+/* Whether its numbers follow each other at this stride. */
+static inline bool is_run(const n4m_stats_array_t *array, int64_t stride) {
+    return array->row_stride != 0 && stride == size_in((n4m_format)array->dtype);
+}
+
+/* Whether each row of a tile is a run. */
 static inline bool is_interleaved(const n4m_stats_input_t *input, int which) {
     const n4m_stats_array_t *array = array_of(input, which);
     return !input->groups && !views_of(input, which) && !has_members(input, which) &&
-           array->dtype == N4M_STATS_FLOAT64 && array->column_stride == sizeof(double);
+           is_run(array, array->column_stride);
 }
 
 /* Copies N_BALLS consecutive cells side by side, as they are, into a tile of up to TILE_ROWS rows
  * that is otherwise zero. It knows nothing of gaps or a lag. */
-n4m_stretch n4m_fetch_tile(n4m_reading *reading, const n4m_source *source,
-                           const n4m_cell_rows *cells, int height);
+n4m_raw_rows n4m_fetch_tile(n4m_reading *reading, const n4m_source *source,
+                            const n4m_cell_rows *cells, int height);
 
 /* Brings a range of the first column into the cache. In order, that is far faster than group by
  * group. */

@@ -5,17 +5,21 @@
 
 enum { MOST_VALUES = 1 << 19 };
 
-static double y[MOST_VALUES], p[MOST_VALUES], w[MOST_VALUES];
-static float narrow[MOST_VALUES];
+static double y[MOST_VALUES], p[MOST_VALUES], w[MOST_VALUES], other[MOST_VALUES];
 static int32_t codes[MOST_VALUES];
 
-static const char *some_metrics(int weighted) {
+static const char *some_metrics(const n4m_stats_input_t *input) {
     static const char *const lists[] = {
-        "rmse,mae,r2", "rmse,mae,r2", "sse",          "mse,bias",           "pbias",
-        "nrmse",       "nrmse(sd)",   "pinball(0.1)", "explained_variance", "rpd",
-        "pearson_r",   "ccc",         "slope",        "intercept",          "sep",
-        "r2_adjusted", "rpd(rmse)"}; /* the last three take no weights */
-    return lists[below((int)(sizeof lists / sizeof *lists) - 3 * weighted)];
+        "rmse,mae,r2", "rmse,mae,r2",  "sse",
+        "mse,bias",    "pbias",        "nrmse",
+        "nrmse(sd)",   "pinball(0.1)", "explained_variance",
+        "rpd",         "pearson_r",    "ccc",
+        "slope",       "intercept",    "max_error",
+        "wape,rmse",   "huber(0.5)",   "huber(1e-9)",
+        "sep",         "r2_adjusted",  "rpd(rmse)"}; /* the last three take no weights */
+    if (input->reference.data) return below(2) ? "q2,r2" : "relative_mae";
+    if (input->y_train.data) return below(2) ? "mase" : "rmsse,mae";
+    return lists[below((int)(sizeof lists / sizeof *lists) - 3 * !!input->weights.data)];
 }
 
 /* Every d is the midpoint of two doubles, and so are its means. Then one row may leave it. */
@@ -53,42 +57,63 @@ static n4m_stats_input_t some_input(void) {
         for (int i = 0, sorted = below(2); i < n; i++)
             codes[i] = (int32_t)(sorted ? i * input.n_groups / n : below((int)input.n_groups));
     }
+    const int further = below(8);
+    if (further < 2) fill_somehow(other, n * width);
+    const n4m_stats_array_t of_other = {other, 8, below(2) ? 0 : 8 * n, N4M_STATS_FLOAT64};
+    if (further == 0) input.reference = of_other;
+    if (further == 1 && n > 1) {
+        input.y_train = of_other;
+        input.n_train = n;
+        input.train_groups = input.groups;
+    }
     return input;
 }
 
 static void spoil_somehow(n4m_stats_input_t *input) {
     const int n_values = (int)(input->n_rows * input->n_columns);
-    double *const arrays[] = {y, p, w};
+    double *const arrays[] = {y, p, w, other};
     for (int gaps = below(4) ? 0 : 1 + below(1 + n_values / 20); gaps > 0; gaps--)
-        arrays[below(3)][below(n_values)] = NAN;
+        arrays[below(4)][below(n_values)] = NAN;
     if (!below(50))
-        arrays[below(3)][below(n_values)] = (double[]){INFINITY, -INFINITY, -1}[below(3)];
-    if (below(16)) return;
-    for (int i = 0; i < n_values; i++) narrow[i] = fabs(p[i]) > 1e38 ? 1 : (float)p[i];
-    input->y_pred.data = narrow;
-    input->y_pred.dtype = N4M_STATS_FLOAT32;
-    input->y_pred.row_stride /= 2;
-    input->y_pred.column_stride /= 2;
+        arrays[below(4)][below(n_values)] = (double[]){INFINITY, -INFINITY, -1}[below(3)];
 }
 
-/* Stores the truths, the predictions or both row by row. */
-static void interleave_somehow(n4m_stats_input_t *input) {
-    static double by_row[2][MOST_VALUES];
-    n4m_stats_array_t *const arrays[] = {&input->y_true, &input->y_pred};
+static void store_as(char *to, double x, int32_t dtype) {
+    const float f32 = fabs(x) > 1e38 ? 1 : (float)x;
+    const int64_t i64 = fabs(x) < 0x1p40 ? (int64_t)(x * 0x1p12) : 1;
+    const int32_t i32 = (int32_t)(i64 % INT32_MAX);
+    if (dtype == N4M_STATS_FLOAT64) memcpy(to, &x, sizeof x);
+    if (dtype == N4M_STATS_FLOAT32) memcpy(to, &f32, sizeof f32);
+    if (dtype == N4M_STATS_INT64) memcpy(to, &i64, sizeof i64);
+    if (dtype == N4M_STATS_INT32) memcpy(to, &i32, sizeof i32);
+}
+
+/* Stores some of the arrays row by row, or in another type. */
+static void store_somehow(n4m_stats_input_t *input) {
+    static const int32_t dtypes[] = {N4M_STATS_FLOAT32, N4M_STATS_INT32, N4M_STATS_INT64};
+    static char stored[3][8 * MOST_VALUES];
+    n4m_stats_array_t *const arrays[] = {&input->y_true, &input->y_pred, &input->reference};
     const int n = (int)input->n_rows, width = (int)input->n_columns;
-    for (int a = 0; a < 2; a++) {
-        if (below(2) || arrays[a]->column_stride != 8 * n) continue;
-        for (int i = 0; i < n * width; i++) by_row[a][i] = (a ? p : y)[i % width * n + i / width];
-        *arrays[a] = (n4m_stats_array_t){by_row[a], 8 * width, 8, N4M_STATS_FLOAT64};
+    for (int a = 0; a < 3; a++) {
+        const double *x = arrays[a]->data;
+        if (arrays[a]->column_stride != 8 * n) continue;
+        const int type = below(24), size = type < 2 ? 4 : 8, by_row = below(2);
+        const n4m_stats_array_t view = {stored[a], by_row ? size * width : size,
+                                        by_row ? size : size * n,
+                                        type < 3 ? dtypes[type] : N4M_STATS_FLOAT64};
+        for (int i = 0; i < n * width; i++)
+            store_as(stored[a] + i % n * view.row_stride + i / n * view.column_stride, x[i],
+                     view.dtype);
+        *arrays[a] = view;
     }
 }
 
 static void compare(n4m_context_t *quick, n4m_context_t *exact, n4m_stats_config_t *config) {
     n4m_stats_input_t input = some_input();
     spoil_somehow(&input);
-    interleave_somehow(&input);
+    store_somehow(&input);
     const int32_t policies[] = {N4M_STATS_NAN_RAISE, N4M_STATS_NAN_OMIT, N4M_STATS_NAN_OMIT_ROW};
-    OK(n4m_stats_config_set_metrics(quick, config, some_metrics(input.weights.data != NULL)));
+    OK(n4m_stats_config_set_metrics(quick, config, some_metrics(&input)));
     OK(n4m_stats_config_set_nan_policy(quick, config, policies[below(3)]));
     OK(n4m_stats_config_set_k(quick, config, below(4)));
 
