@@ -42,6 +42,12 @@ def test_results_use_the_shortest_spelling(typed, spelt):
     assert tuple(fields_of(Options(f"{typed},{spelt}"))) == ("n", "n_omitted", spelt)
 
 
+def test_the_table_finds_a_name_as_it_is_asked_for():
+    assert METRICS["pinball(0.9)"] == METRICS["pinball(q)"]._replace(name="pinball(0.9)")
+    assert "pinball(0.9)" not in list(METRICS)
+    assert not any(x in METRICS for x in ("pinball(2)", "rmsd", "mae,r2", "all", 3, None))
+
+
 def test_a_number_has_the_digits_that_python_gives_it():
     def digits(text):
         return text.partition("e")[0].replace(".", "").strip("0")

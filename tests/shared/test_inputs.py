@@ -204,7 +204,7 @@ def test_labels_that_disagree_are_an_error():
     [
         ({"metrics": ["rmse", "rmsd"]}, "rmsd.*sse, mse, rmse"),
         ({"metrics": []}, "empty"),
-        ({"metrics": None}, "metrics must be"),
+        ({"metrics": 5}, "metrics must be"),
         ({"metrics": "rmse\0"}, "unknown"),
         ({"metrics": "sep", "weights": P}, "sep has no weighted form"),
         ({"metrics": "q2"}, "q2 needs a reference"),

@@ -36,6 +36,14 @@ def test_a_failed_update_changes_nothing():
     assert accumulator.to_bytes() == before
 
 
+def test_a_reset_keeps_only_the_options():
+    fresh = Accumulator("mase", nan_policy="omit", season=2)
+    used = Accumulator("mase", nan_policy="omit", season=2)
+    used.update([[1, 2]], [[3, 4]], weights=[2], y_train=[[1, 1], [2, 2], [4, 4]])
+    assert used.reset().to_bytes() == fresh.to_bytes()
+    assert used.update([1], [2], y_train=[0, 0, 4]).result().mase == 0.25
+
+
 def test_what_cannot_stream_says_so():
     with pytest.raises(N4mError, match="median_ae cannot stream"):
         Accumulator(["median_ae"])

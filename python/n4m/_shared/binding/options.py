@@ -4,8 +4,7 @@ import contextlib
 import functools
 import itertools
 import operator
-from collections.abc import Iterable, Mapping
-from types import MappingProxyType
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ._native import ffi, lib
@@ -25,6 +24,8 @@ class Metric(NamedTuple):
     >>> from n4m.stats import METRICS
     >>> METRICS["mae"].formula, METRICS["mae"].better
     ('mean of abs(d)', 'lower')
+    >>> METRICS["pinball(.9)"].name
+    'pinball(0.9)'
     """
 
     name: str
@@ -49,9 +50,29 @@ def _metric(name: Any, about: Any) -> Metric:
 
 
 _TABLE = list(itertools.takewhile(bool, map(lib.n4m_stats_metric, itertools.count())))
-METRICS: Mapping[str, Metric] = MappingProxyType(
-    {text(about.name): _metric(about.name, about) for about in _TABLE}
-)
+_ROWS = {text(about.name): _metric(about.name, about) for about in _TABLE}
+
+
+class _Metrics(Mapping[str, Metric]):
+    """Lists the rows of the table, and also finds a name as it is asked for: "pinball(0.9)"."""
+
+    def __getitem__(self, name: str) -> Metric:
+        try:
+            return _ROWS.get(name) or describe(name)
+        except N4mError as error:
+            raise KeyError(name) from error
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_ROWS)
+
+    def __len__(self) -> int:
+        return len(_ROWS)
+
+    def __repr__(self) -> str:
+        return repr(_ROWS)
+
+
+METRICS: Mapping[str, Metric] = _Metrics()
 
 
 def whole_number(value: Any, name: str) -> int:

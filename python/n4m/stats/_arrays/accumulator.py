@@ -107,6 +107,16 @@ class Accumulator:
             self._cells = cells
         return self
 
+    def reset(self) -> Self:
+        """Forgets all rows and any training series, and returns the accumulator.
+
+        >>> Accumulator("mae").update([1], [9]).reset().update([1], [2]).result().mae
+        1.0
+        """
+        with _LOCK:
+            self._sums, self._cells = self._sums.blank(), None
+        return self
+
     def result(self) -> Scores:
         """Returns the scores of the rows so far: floats for one column, and else arrays.
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from n4m._shared.binding import (
+    N4mError,
     Options,
     Sums,
     bits_of,
@@ -68,7 +69,7 @@ def scores(
             metrics, k, season, nan_policy,
             weights is None, reference is None, upper is None, training is None,
         )  # fmt: skip
-    except TypeError:  # an option that cannot be hashed
+    except (TypeError, N4mError):  # an option cannot be hashed, or does not fit plain predictions
         return None
     width = _run(_FLATTENED if axis is None else _SCORE, config, threads, arguments)
     if width is None:
