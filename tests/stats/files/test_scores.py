@@ -19,11 +19,21 @@ def frame():
 
 
 def test_every_metric_is_reached(run, write, frame):
-    names = [re.sub(r"\((q|level)\)", "(0.9)", name) for name in METRICS]
-    names = [re.sub(r"\((delta|f|power|floor)\)", "(3)", name) for name in names]
-    text, train = frame.assign(u=frame.p + 1).to_csv(), write("train", frame.to_csv())
-    options = ["--reference=q", "-k2", "--train", train, "--upper=u", "--metrics", ",".join(names)]
-    assert set(names) <= set(run(text, *options)[0])
+    names = [re.sub(r"\((q|level)\)", "(0.5)", name) for name in METRICS]
+    names = {re.sub(r"\((delta|f|r|power|floor)\)", "(3)", name) for name in names} - {"mean"}
+    text, train = frame.assign(u=frame.p + 1).to_csv(), write("train", frame[["y", "q"]].to_csv())
+    of_members, of_bounds = {"crps(fair)", "spread", "spread_skill"}, {"coverage", "width"}
+    of_quantiles = {"coverage(0.5)", "width(0.5)"}
+    for these, options in [
+        (of_members, ["--member=u", "--member=q"]),
+        (of_bounds | {"interval_score(0.5)"}, ["--upper=u"]),
+        (of_quantiles, ["--quantile=.25=q", "--quantile=.75=u"]),
+        (names, ["--reference=q", "-k2", "--train", train]),
+    ]:
+        predicts = ["--pred=p"] * (these not in (of_members, of_quantiles))
+        (row,) = run(text, *options, "--metrics", ",".join(these), columns=["--true=y", *predicts])
+        assert these <= set(row)
+        names -= set(these)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +65,7 @@ def test_people_get_an_interval_in_one_cell_and_a_word_if_there_is_none(run, fra
 
 def test_a_training_file_scales_each_group(run, write, frame):
     past = frame[::-1].assign(y=frame.q)[["site", "y"]]
-    train = write("train", "Sales\n" + past.to_csv(sep=";", decimal=","))
+    train = write("train", "Sales\n" + past.to_csv(sep=";", decimal=",", index=False))
     expected = score_frame(frame, "y", "p", by="site", metrics="mase", train=past, season=2)
     options = "--train", train, "--season=2", "--by=site", "--metrics=mase"
     assert run(frame.to_csv(), *options) == json_rows(expected)
@@ -85,3 +95,23 @@ def test_prediction_intervals(run):
 )
 def test_a_message_names_the_option_that_is_needed(run, given, needed):
     assert needed in run("y,p\n1,2\n", given, fails=True)
+
+
+@pytest.mark.parametrize(
+    ("history", "outcome"),
+    [
+        ("ID,y\na,1\nb,101\na,2\nb,102\n", "'ID' varies within a series of train"),
+        ("day,y\n2024-01-01,1\n2024-01-04,4\n2024-01-02,2\n", "line 4"),
+        ("day,y\n2024-01-01,1\n2024-01-02,3\n", 0.5),
+        ("id,y\n9,1\n10,3\n11,5\n", 0.5),
+        ("id;y\n2,5;1\n1,5;3\n", 0.5),
+    ],
+)
+def test_a_training_file_that_shows_another_order_or_several_series_asks(
+    run, write, history, outcome
+):
+    options = "id,y,p\na,4,5\n", "--train", write("train", history)
+    if isinstance(outcome, str):
+        assert outcome in run(*options, fails=True)
+    else:
+        assert run(*options)[0]["mase"] == outcome

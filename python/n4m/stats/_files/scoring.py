@@ -24,6 +24,9 @@ from n4m.stats._tables.training import further_columns, training_of
 from .join import joined, told_apart
 from .pieces import Piece, Request
 
+# Text has no types, so only decimals and flags show that a column holds no labels.
+_NO_LABEL = r"(?i)^([-+]?\d*[.,]\d+(e[-+]?\d+)?|true|false)$"
+
 
 class Files(NamedTuple):
     """Where the rows come from, and which of them count."""
@@ -90,17 +93,13 @@ def _training(path: FileName, query: TableQuery, main: Request) -> Chunk:
         raise N4mError(f"{path} has no rows")
     main.account.remarks += (f"in the training file, {note}" for note in request.account.notes())
     whole = Piece.of_all(pieces)
-    table = whole.table.select(
-        [x for x in whole.table.column_names if x in named or not _is_measured(whole.table[x])]
-    )
+    table = whole.table
+    for name in (name for name in whole.table.column_names if name not in named):
+        text, table = table[name].cast(pa.string()), table.drop_columns(name)
+        if not matches(text.unique(), _NO_LABEL).any():
+            table = table.append_column(name, text)
     of_data = places_of(table.column_names, [x for each in main.sources for x in each.names])
     return _naming_lines(training_of(query, table, of_data), whole, main.reading)
-
-
-def _is_measured(labels: pa.ChunkedArray) -> bool:
-    """Text has no types, so decimals and flags tell what is no label."""
-    pattern = r"(?i)^([-+]?\d*[.,]\d+(e[-+]?\d+)?|true|false)$"
-    return bool(matches(labels.cast(pa.string()).unique(), pattern).any())
 
 
 def _request(files: Files, query: TableQuery, on_progress: Callable[[int], object]) -> Request:
