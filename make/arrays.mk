@@ -1,14 +1,15 @@
 # The Python package against libraries that the everyday tests do not install.
 
-.PHONY: test-torch test-lowest
+.PHONY: test-training test-lowest
 
 # pip, because it follows a configured source of CPU builds, which are a tenth of the size.
-$(VENV)/.torch: | $(UV)
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check 'torch==2.13.0'
+$(VENV)/.training: | $(UV)
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check 'torch==2.13.0' \
+	    torchmetrics lightgbm xgboost-cpu
 	@touch $@
 
-test-torch: $(VENV)/.test $(VENV)/.torch
-	$(PYTEST) tests/torch
+test-training: $(VENV)/.test $(VENV)/.training
+	$(PYTEST) tests/training
 
 # Each library that pyproject.toml names, at the lowest version that it allows.
 LOWEST := build/lowest

@@ -7,7 +7,14 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-MODULES = ("n4m.stats", "n4m.stats.plot", "n4m.stats.sklearn", "n4m.fit", "n4m.fit.plot")
+MODULES = (
+    "n4m.stats",
+    "n4m.stats.plot",
+    "n4m.stats.sklearn",
+    "n4m.stats.boosting",
+    "n4m.fit",
+    "n4m.fit.plot",
+)
 INTERNAL = ("N4mError.about", "N4mError.after", "N4mError.reworded")  # how we word an error
 INTRODUCTION = """# Python reference
 

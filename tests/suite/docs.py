@@ -1,7 +1,8 @@
 """Runs the examples of a Markdown page, in a folder that has a copy of examples/.
 
 A `pycon` block is a doctest, and a `console` block has commands with their output. A `js` or `c`
-block is a program, whose comments at the ends of lines are what it prints.
+block is a program, whose comments at the ends of lines are what it prints. A `python` block is a
+doctest that needs the libraries of `make test-training`.
 """
 
 import doctest
@@ -26,9 +27,9 @@ def output_of(command, environment, stdin=""):
     return subprocess.run(command, shell=True, env=environment, input=stdin, **options).stdout
 
 
-def check_python(page):
+def check_python(page, language="pycon"):
     # Whitespace is not compared, and a blank line would end the expected output.
-    text = "".join(blocks(page, "pycon")).replace("\n\n", "\n")
+    text = "".join(blocks(page, language)).replace("\n\n", "\n")
     test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test).failed == 0
 

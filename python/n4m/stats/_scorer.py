@@ -56,6 +56,25 @@ def scorer(
     -1.0
     """
     make_scorer = import_extra("sklearn.metrics", "sklearn").make_scorer
+    options = options_of(name, k, reference, y_train, season, nan_policy)
+    about = describe(options["metric"])
+    return make_scorer(
+        n4m_score if about.weighted else n4m_unweighted_score,
+        greater_is_better=about.better == "higher",
+        multioutput=_checked(multioutput),
+        **options,
+    )
+
+
+def options_of(
+    name: str,
+    k: int | None = None,
+    reference: float | None = None,
+    y_train: Any = None,
+    season: int = 1,
+    nan_policy: NanPolicy = "raise",
+) -> dict[str, Any]:
+    """The arguments of `n4m_score`, unless they could never give a score."""
     optional = {"reference": reference, "y_train": y_train}
     arrays = [argument for argument, x in optional.items() if x is not None]
     metric, *others = metrics_of(
@@ -80,13 +99,7 @@ def scorer(
                 argument="y_train",
             )
         options |= training
-    about = describe(metric)
-    return make_scorer(
-        n4m_score if about.weighted else n4m_unweighted_score,
-        greater_is_better=about.better == "higher",
-        multioutput=_checked(multioutput),
-        **options,
-    )
+    return options
 
 
 def _checked(multioutput: Any) -> Any:
