@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-# The attributes by which a netCDF file says that its stored numbers are not yet its values.
-_CF_ENCODING = ("_FillValue", "missing_value", "scale_factor", "add_offset")
+from n4m._shared.input import netcdf
 
 
 def is_instance(x: Any, library: str, *class_names: str) -> bool:
@@ -66,7 +65,9 @@ def bare(x: Any) -> Any:
         return x
     x = native(x)
     if is_xarray(x):
-        return bare(_decoded(x.variable).data)
+        return bare(netcdf.of_xarray(x))
+    if is_instance(x, "netCDF4", "Variable"):
+        return netcdf.of_netcdf4(x)
     if is_instance(x, "pint", "Quantity"):
         return bare(x.magnitude)
     if is_instance(x, "astropy.utils.masked", "Masked"):
@@ -77,13 +78,6 @@ def bare(x: Any) -> Any:
         is_narrow = x.is_floating_point() and x.element_size() < 4  # NumPy has no bfloat16
         return (x.float() if is_narrow else x).to_dense().numpy(force=True)
     return np.asarray(x) if _is_one_array(x) else x
-
-
-def _decoded(variable: Any) -> Any:
-    if not any(name in variable.attrs for name in _CF_ENCODING):
-        return variable
-    xr = sys.modules["xarray"]
-    return xr.decode_cf(xr.Dataset({"_": variable}), decode_times=False, decode_coords=False)["_"]
 
 
 def _is_one_array(x: Any) -> bool:
