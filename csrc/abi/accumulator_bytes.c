@@ -13,12 +13,19 @@
 
 /* The n4m_stats_with_t bits start at WITH_UNIT. WHOLE_ROWS has the place of that for streaming. */
 enum { OMITS = 1, ALL = 2, HAS_K = 4, STARTED = 8, WITH_UNIT = 16, WHOLE_ROWS = 256 };
+enum { UNNAMED = 2 * N4M_STATS_WITH_NO_MEDIAN * WITH_UNIT };
 
 /* Room for the widest sum of each kind, and 8 kB for the names. */
 STATIC_ASSERT(one_cell_fits_the_stated_size,
               N_KINDS * (4 * LONG_SUM_LIMBS + 8) + 8192 <= N4M_STATS_ACCUMULATOR_MAX_BYTES);
 
 static bool has_parameter(n4m_kind_id kind) { return n4m_kind_table[kind].traits & KIND_PARAMETER; }
+
+/* Default metrics follow the kind of prediction. Once that is plain, their names say it all. */
+static bool has_unnamed_metrics(const n4m_stats_accumulator_t *a) {
+    const bool is_plain = n4m_stats_default_metrics(a->with) == n4m_stats_default_metrics(0);
+    return a->config.usual && !(a->started && is_plain);
+}
 
 /* ---- Writing ------------------------------------------------------------------------------- */
 
@@ -29,7 +36,7 @@ static void write_all(n4m_writer *w, const n4m_stats_accumulator_t *accumulator)
     put_count(w, FORMAT_VERSION);
     put_count(w, (config->nan_policy != N4M_STATS_NAN_RAISE) * OMITS + config->all * ALL +
                      (config->k != NO_K) * HAS_K + accumulator->started * STARTED +
-                     accumulator->with * WITH_UNIT +
+                     accumulator->with * WITH_UNIT + has_unnamed_metrics(accumulator) * UNNAMED +
                      (config->nan_policy == N4M_STATS_NAN_OMIT_ROW) * WHOLE_ROWS);
     put_count(w, config->count);
     for (int i = 0; i < config->count; i++) put_text(w, name_of(&config->request[i]));
@@ -116,9 +123,9 @@ static n4m_status_t read_metrics(opening *o, n4m_stats_config_t *config) {
 }
 
 static n4m_status_t read_options(opening *o) {
-    const int flags = (int)get_count(&o->r, 2 * N4M_STATS_WITH_NO_MEDIAN * WITH_UNIT);
-    const int32_t with = (flags & ~WHOLE_ROWS) / WITH_UNIT;
-    n4m_stats_config_t config = {.all = flags & ALL};
+    const int flags = (int)get_count(&o->r, 2 * UNNAMED);
+    const int32_t with = (flags & ~(WHOLE_ROWS | UNNAMED)) / WITH_UNIT;
+    n4m_stats_config_t config = {.all = flags & ALL, .usual = flags & UNNAMED};
     TRY(read_metrics(o, &config));
     config.nan_policy = flags & WHOLE_ROWS ? N4M_STATS_NAN_OMIT_ROW : flags & OMITS;
     config.k = flags & HAS_K ? get_count(&o->r, COUNT_LIMIT) : NO_K;
@@ -129,7 +136,12 @@ static n4m_status_t read_options(opening *o) {
     const n4m_status_t status =
         n4m_accumulator_make(o->ctx, &config, flags & STARTED, with, NULL, &o->accumulator);
     if (status == N4M_ERR_OUT_OF_MEMORY) return status;
-    return status || o->accumulator->config.count < config.count ? impossible(o) : N4M_OK;
+    if (status || o->accumulator->config.count != config.count) return impossible(o);
+    for (int i = 0; config.usual && i < config.count; i++)
+        if (!n4m_is_among(&config.request[i], &o->accumulator->config.request[i], 1))
+            return malformed(o);
+    return config.usual && (config.all || !has_unnamed_metrics(o->accumulator)) ? malformed(o)
+                                                                                : N4M_OK;
 }
 
 /* The sums must be those that the metrics need, in any order. */

@@ -229,3 +229,13 @@ def test_a_missing_member_makes_its_forecast_missing():
     data = IN_ORDER.assign(value=gap(IN_ORDER.value.values, 1))
     table = score_frame(data, "y", BY_DRAW, nan_policy="omit")
     assert table.iloc[0, 1:].tolist() == [N - 1, 1, score(Y[1:], Ensemble(X[1:])).crps]
+
+
+@pytest.mark.parametrize("prediction", [Ensemble(X), Bounds(X[:, 0], X[:, 2]), X[:, 1]])
+def test_default_metrics_follow_the_prediction_through_stored_bytes(prediction):
+    def stored(accumulator):
+        return Accumulator.from_bytes(accumulator.to_bytes())
+
+    worker = stored(Accumulator()).update(Y, prediction)
+    assert Accumulator().merge(stored(worker)).result() == score(Y, prediction)
+    assert stored(worker).merge(stored(Accumulator())).to_bytes() == worker.to_bytes()
