@@ -37,7 +37,8 @@ typedef struct {
 } obstacle;
 
 static const char needs_bounds[] =
-    "scores an interval, and needs its bounds; use " NAMED("score_interval") " (y_upper in C)";
+    "scores an interval, and needs its bounds; give bounds or quantiles, or use " NAMED(
+        "score_interval");
 
 static const obstacle obstacles[] = {
     {N4M_STATS_IN_MEMORY, WITH(STREAMING), true, "cannot_stream", "metrics",

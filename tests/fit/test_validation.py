@@ -47,7 +47,7 @@ def test_the_report_of_a_fit_without_k_gives_them_for_the_points_that_are_not_ze
     text = FitMetrics.from_frame(pd.concat([TABLE, zero])).report()
     row = score_frame(TABLE, "DV", "PRED", cluster="ID", metrics=METRICS[1:]).iloc[0]
     mdpe, low, high = 100 * row[["mdpe", "mdpe_low", "mdpe_high"]]
-    assert f" PRED 48 {mdpe:.1f} [{low:.1f}, {high:.1f}]" in " ".join(text.split())
+    assert f" PRED 48 {mdpe:.0f} [{low:.0f}, {high:.0f}]" in " ".join(text.split())
     assert "Left out 1 point with a DV of 0" in text
 
 

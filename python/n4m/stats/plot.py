@@ -74,7 +74,7 @@ def _counted(
         raise N4mError("groups colours the points, so it cannot go with color or label")
     rows = to_rows(y_true, y_pred, weights)
     y, p = (np.asarray(x, np.float64).ravel() for x in rows[:2])
-    if max(len(y), len(p)) > len(rows.y_true):
+    if max(len(y), len(p)) > rows.n_rows:
         raise N4mError("a plot takes one column; draw each on axes of its own", SHAPE_MISMATCH)
     scores = score(y, p, weights=rows.weights, **options)
     kept = ~(np.isnan(y) | np.isnan(p)) & (rows.weights is None or rows.weights[:, 0] > 0)

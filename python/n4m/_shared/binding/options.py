@@ -103,8 +103,9 @@ class Options(NamedTuple):
         nan_policy: str = "raise",
         season: int = 1,
     ) -> "Options":
+        several: Any = metrics
         listed = isinstance(metrics, Iterable) and not isinstance(metrics, str)
-        names = list(metrics) if listed else [metrics]
+        names = list(several) if listed else [metrics]
         if metrics is not None and not all(isinstance(name, str) for name in names):
             raise N4mError(
                 f'metrics must be "all" or names such as "rmse", not {metrics!r}',

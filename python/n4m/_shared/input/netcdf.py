@@ -68,8 +68,8 @@ def _unpacked(ends: Any, stored: Mapping[str, Any]) -> list[float]:
 
 def _valid_range(attributes: Mapping[str, Any], stored: Mapping[str, Any]) -> list[float]:
     """It counts in stored numbers if it has their type, and some files give it in values."""
-    ends = [attributes[name] for name in ("valid_min", "valid_max") if name in attributes]
-    ends = np.ravel(attributes.get("valid_range", ends))
+    apart = [attributes[name] for name in ("valid_min", "valid_max") if name in attributes]
+    ends = np.ravel(attributes.get("valid_range", apart))
     if not ends.size or ends.dtype.kind not in "iuf":
         return []
     both = list(ends) if ends.size > 1 else [ends[0], np.inf]

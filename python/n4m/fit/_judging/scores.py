@@ -31,7 +31,7 @@ def scores_df(
         raise ValueError(f"{next(iter(resampling))} needs a confidence_level")
     groups, table = fit.grouped(listed(by, "kind"), chosen)
     table["kind"] = table["kind"].astype(str)
-    asked, predicted = Options.checked(metrics, fit.k).metrics, fit.column(prediction)
+    asked, predicted = Options.checked(metrics, fit.k).metrics or "", fit.column(prediction)
     fields = fit.scores(asked, groups, chosen, predicted)
     if "n_ratio" not in fields:
         fields["n_ratio"] = fit.scores("within_2fold", groups, chosen, predicted)["n_ratio"]

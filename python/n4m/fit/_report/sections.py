@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from n4m._shared.binding.resampling import interval_text
 from n4m._shared.shell import printable
 
 from .._judging.fitted import FOLDS, USUAL_METRICS, Fitted, listed
@@ -153,9 +154,9 @@ def _validation(contents: Contents) -> Iterator[Section]:
         table = found[["n"]].copy()
         for metric, (title, factor) in _OF_VALIDATION.items():
             ends = factor * found[[metric, *[f"{metric}_low", f"{metric}_high"] * has_subjects]]
-            style = "{:.1f} [{:.1f}, {:.1f}]" if has_subjects else "{:.1f}"
             table[title] = [
-                style.format(*row).removesuffix(" [nan, nan]") for row in ends.to_numpy()
+                interval_text(*row) if has_subjects and not np.isnan(row).any() else f"{row[0]:.1f}"
+                for row in ends.to_numpy()
             ]
         tables = [table.reset_index(allow_duplicates=True)]
         yield Section("External validation" + _by(by), lines, tables)

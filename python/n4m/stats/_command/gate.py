@@ -1,5 +1,6 @@
 """The tests of --require, which make the command a gate in a pipeline."""
 
+import contextlib
 import operator
 import re
 from collections.abc import Iterator, Sequence
@@ -30,14 +31,14 @@ class Requirement(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Requirement":
-        try:
-            column, sign, value = _TEST.findall(text)[0] if _TEST.fullmatch(text) else ()
-            return cls(text, column.lower(), sign, float(_FLAGS.get(value.lower(), value)))
-        except ValueError:
-            raise ValueError(
-                f"--require {text!r} must compare a column of the result with a number, as in "
-                "'rmse<3' or 'rmse_diff_high<0.1'"
-            ) from None
+        if match := _TEST.fullmatch(text.lower()):
+            column, sign, value = match.groups()
+            with contextlib.suppress(ValueError):
+                return cls(text, column, sign, float(_FLAGS.get(value, value)))
+        raise ValueError(
+            f"--require {text!r} must compare a column of the result with a number, as in "
+            "'rmse<3' or 'rmse_diff_high<0.1'"
+        )
 
 
 def failures(tests: Sequence[Requirement], query: TableQuery, scored: Scored) -> Iterator[str]:

@@ -29,18 +29,19 @@ def with_series(
     parts: dict[str, Any] = {}
     if training:
         codes = training.groups.groups.codes if training.groups else None
-        rows = rows._replace(training=Training(training.rows.y_true, codes))
+        series: Any = training.rows.y_true
+        rows = rows._replace(training=Training(series, codes))
         parts |= _histories(roles, groups, training)
     if groups and roles.n_by is not None:
-        series = groups
-        groups = series.of_keys(range(roles.n_by)).densified() if roles.n_by else None
-        means = groups.groups.codes if groups else np.zeros(len(series.used), np.int32)
+        each = groups
+        groups = each.of_keys(range(roles.n_by)).densified() if roles.n_by else None
+        means = groups.groups.codes if groups else np.zeros(len(each.used), np.int32)
         parts |= {
-            "means": series.by_code(means, -1),
+            "means": each.by_code(means, -1),
             "n_means": groups.groups.size if groups else 1,
         }
         if roles.unit is not None:
-            parts["units"] = series.by_code(series.of_keys([roles.unit]).places(), 0)
+            parts["units"] = each.by_code(each.of_keys([roles.unit]).places(), 0)
     return rows._replace(series=Series(**parts) if parts else None), groups
 
 
