@@ -11,7 +11,15 @@ import peers
 from measure import BUILD, HERE, Row, doubt_of, medians, output, race
 from samples import against, ordinary
 
-from n4m.stats import Accumulator, regression_scores, score, score_frame, score_interval
+from n4m.stats import (
+    Accumulator,
+    Ensemble,
+    Quantiles,
+    regression_scores,
+    score,
+    score_frame,
+    score_interval,
+)
 
 Call = Callable[[], Any]
 
@@ -30,6 +38,8 @@ def _forms(y: Any, p: Any) -> dict[str, tuple[Call, Call]]:
         "lists": (y.tolist(), p.tolist()),
         "Series": (pd.Series(y), pd.Series(p)),
     }
+    levels = np.arange(1, 10) / 10
+    x = p[:, None] + (levels - 0.5)
     sums, accumulator = np.zeros(5), Accumulator()
 
     def of_arrays(a: Any, b: Any) -> Any:
@@ -58,6 +68,14 @@ def _forms(y: Any, p: Any) -> dict[str, tuple[Call, Call]]:
         width = (upper - lower).mean()
         return 1 - np.count_nonzero(miss) / 100, width, width + 20 * miss.mean()
 
+    def crps() -> Any:
+        spread = np.sort(x) @ (2 * np.arange(9) - 8) / 81
+        return np.abs(x - y[:, None]).mean() - spread.mean()
+
+    def wis() -> Any:
+        d = y[:, None] - x
+        return 2 * np.maximum(levels * d, (levels - 1) * d).mean()
+
     def running() -> None:
         d = p - y
         sums[:] += 100, d @ d, np.abs(d).sum(), y.sum(), y @ y
@@ -75,6 +93,8 @@ def _forms(y: Any, p: Any) -> dict[str, tuple[Call, Call]]:
         ),
         "`y_train`": (partial(score, y, p, y_train=other, metrics="mase,rmsse"), scaled),
         "intervals": (partial(score_interval, y, lower, upper, level=0.9), intervals),
+        "an ensemble of 9": (partial(score, y, Ensemble(x)), crps),
+        "9 quantiles": (partial(score, y, Quantiles(dict(zip(levels, x.T, strict=True)))), wis),
         "`Accumulator.update`": (partial(accumulator.update, y, p), running),
     }
 

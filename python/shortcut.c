@@ -3,7 +3,7 @@
 
 #include "shortcut.h"
 
-enum { TRUTH, PREDICTION, WEIGHTS, REFERENCE, UPPER, TRAINING, N_ARGUMENTS };
+enum { TRUTH, PREDICTION, WEIGHTS, REFERENCE, UPPER, LEVELS, TRAINING, N_ARGUMENTS };
 
 /* An accumulator is locked meanwhile, so longer batches are summed by themselves. */
 #define SHORT_BATCH 4096
@@ -81,9 +81,12 @@ static int is_shaped_like(const argument *a, const argument *b) {
 
 /* The plainest of the shapes that input/axes.py allows. */
 static int fits(const argument *all, int which, int flattens) {
-    const argument *a = &all[which], *y = &all[TRUTH], *p = &all[PREDICTION];
-    if (!a->view.data) return which > PREDICTION;
+    const argument *a = &all[which], *p = &all[PREDICTION];
+    const argument *y = all[TRUTH].view.data ? &all[TRUTH] : p; /* losses have no truth */
+    if (!a->view.data) return which != PREDICTION;
     if (a->ndim == 0) return which == REFERENCE;
+    if (which == LEVELS) return !flattens && y->ndim == 1 && p->ndim == 2 && p->n_columns > 0;
+    if (which == PREDICTION && all[LEVELS].view.data) return a->n_rows == y->n_rows;
     if (which == TRAINING) return !flattens && a->ndim == 1 && y->n_columns == 1;
     if (which == UPPER) return is_shaped_like(a, p);
     if (is_shaped_like(a, y)) return 1;
@@ -93,11 +96,25 @@ static int fits(const argument *all, int which, int flattens) {
     return a->ndim == 1 && (which == WEIGHTS || y->n_columns == 1);
 }
 
-static n4m_stats_input_t input_of(const argument *all) {
-    n4m_stats_input_t input = n4m_stats_pairs(NULL, NULL, all[TRUTH].n_rows);
-    input.n_columns = all[PREDICTION].n_columns;
+/* Each column of the prediction is a member. Their views are yours to free, and NULL on failure. */
+static n4m_stats_forecast_t forecast_of(const argument *p, const argument *levels) {
+    n4m_stats_array_t *members = PyMem_Malloc((size_t)p->n_columns * sizeof *members);
+    for (int64_t k = 0; members && k < p->n_columns; k++)
+        members[k] = (n4m_stats_array_t){(const char *)p->view.data + k * p->view.column_stride,
+                                         p->view.row_stride, 0, p->view.dtype};
+    return (n4m_stats_forecast_t){p->n_columns, members, levels->n_rows ? levels->copy : NULL};
+}
+
+static n4m_stats_input_t input_of(const argument *all, const n4m_stats_forecast_t *forecast) {
+    n4m_stats_input_t input = n4m_stats_pairs(NULL, NULL, all[PREDICTION].n_rows);
+    if (forecast->members) {
+        input.forecasts = forecast;
+        input.n_forecasts = 1;
+    } else {
+        input.n_columns = all[PREDICTION].n_columns;
+        input.y_pred = all[PREDICTION].view;
+    }
     input.y_true = all[TRUTH].view;
-    input.y_pred = all[PREDICTION].view;
     input.weights = all[WEIGHTS].view;
     input.reference = all[REFERENCE].view;
     input.y_upper = all[UPPER].view;
@@ -114,10 +131,10 @@ static int append_doubles(PyObject *list, const double *x, int64_t count) {
 }
 
 static int64_t run(n4m_context_t *ctx, shortcut_task task, void *handle, const argument *all,
-                   PyObject *list) {
-    const n4m_stats_input_t input = input_of(all);
+                   const n4m_stats_forecast_t *forecast, PyObject *list) {
+    const n4m_stats_input_t input = input_of(all, forecast);
     const int has_axis =
-        task != SHORTCUT_FLATTENED && all[TRUTH].ndim == 2 && all[PREDICTION].ndim == 2;
+        task != SHORTCUT_FLATTENED && all[TRUTH].ndim != 1 && all[PREDICTION].ndim == 2;
     if (task == SHORTCUT_ADD && (has_axis || input.n_rows + input.n_train > SHORT_BATCH))
         return SHORTCUT_DECLINED;
     n4m_stats_result_t *result = NULL;
@@ -151,8 +168,15 @@ int64_t take_shortcut(n4m_context_t *ctx, shortcut_task task, void *handle, int3
         is_plain = read_argument(&all[count], PyList_GetItem(list, 1 + count), ndarray, flattens);
     }
     for (int i = 0; is_plain && i < N_ARGUMENTS; i++) is_plain = fits(all, i, flattens);
+    n4m_stats_forecast_t forecast = {0};
+    if (is_plain && all[LEVELS].view.data) {
+        forecast = forecast_of(&all[PREDICTION], &all[LEVELS]);
+        is_plain = forecast.members != NULL;
+    }
     n4m_context_set_num_threads(ctx, threads);
-    const int64_t outcome = is_plain ? run(ctx, task, handle, all, list) : SHORTCUT_DECLINED;
+    const int64_t outcome =
+        is_plain ? run(ctx, task, handle, all, &forecast, list) : SHORTCUT_DECLINED;
+    if (forecast.members) PyMem_Free((void *)forecast.members);
     PyErr_Clear();
     while (count-- > 0) {
         if (all[count].buffer.obj) PyBuffer_Release(&all[count].buffer);

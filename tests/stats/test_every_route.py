@@ -18,7 +18,17 @@ import xarray as xr
 
 from n4m._shared.files import streams
 from n4m._shared.input import tiles
-from n4m.stats import Accumulator, N4mError, bootstrap, score, score_file, score_frame
+from n4m.stats import (
+    Accumulator,
+    Bounds,
+    Ensemble,
+    N4mError,
+    Quantiles,
+    bootstrap,
+    score,
+    score_file,
+    score_frame,
+)
 from n4m.stats._arrays import shortcut
 from suite.tables import PREDICTIONS, TABLES, exact_maes, expected, outcome
 
@@ -136,7 +146,7 @@ SHAPES = [(), (6,), (6, 1), (6, 2), (6, 6), (1,), (1, 2), (5,), (2, 3), (6, 2, 1
 
 
 def test_the_shortcut_takes_only_what_the_long_way_takes(monkeypatch):
-    rng, take, n_taken = np.random.default_rng(0), shortcut.scores, 0
+    rng, take, taken = np.random.default_rng(0), shortcut.scores, []
 
     def argument(*likely):
         shape = SHAPES[rng.choice([*likely * 9, *range(len(SHAPES))])]
@@ -145,19 +155,28 @@ def test_the_shortcut_takes_only_what_the_long_way_takes(monkeypatch):
         )
         return [x, x, x.tolist(), np.asfortranarray(x), x[::-1] if shape else x][rng.integers(5)]
 
+    def prediction():
+        x = argument(1, 1, 2, 3)
+        kinds = [
+            lambda: Bounds(x, np.add(x, 1)),
+            lambda: Ensemble(argument(2, 3, 4), axis=rng.choice([-1, -1, 0])),
+            lambda: Quantiles({0.9: x, 0.5: np.flip(x), rng.choice([0.1, 2]): x}),
+        ]
+        return kinds[kind]() if (kind := rng.integers(6)) < 3 else x
+
     monkeypatch.setattr(shortcut, "scores", lambda *_: None)
-    for _ in range(4000):
-        y, p = argument(1, 2, 3), argument(1, 2, 3)
+    for _ in range(8000):
+        y, p = argument(1, 2, 3) if rng.random() < 0.9 else None, prediction()
         names = ("weights", "reference", "y_train")
         others = {name: argument(0, 1, 1) if rng.random() < 0.2 else None for name in names}
         axis, (w, reference, y_train) = [0, None][rng.random() < 0.3], others.values()
-        if quick := take(
-            [np.ndarray, y, p, w, reference, None, y_train], "all", 2, 1, "raise", axis, 1
-        ):
+        arguments = [np.ndarray, y, p, w, reference, None, None, y_train]
+        if quick := take(arguments, "all", 2, 1, "raise", axis, 1):
             slow = score(y, p, metrics="all", k=2, axis=axis, **others)
             assert (quick, repr(quick), type(quick.n)) == (slow, repr(slow), type(slow.n))
-            n_taken += 1
-    assert n_taken > 150
+            taken.append(type(p) if y is not None else None)
+    assert len(taken) > 150
+    assert {np.ndarray, list, Bounds, Ensemble, Quantiles, None} <= set(taken)
 
 
 @pytest.mark.parametrize("hold", [list, np.array, pd.Series])

@@ -75,7 +75,7 @@ class Accumulator:
         array([1., 3.])
         """
         if dim is threads is None and axis == 0:
-            plain = [ndarray, y_true, y_pred, weights, reference, None, y_train]
+            plain = [ndarray, y_true, y_pred, weights, reference, None, None, y_train]
             with _LOCK:
                 if shortcut.added(self._sums, plain) is not None:
                     return self

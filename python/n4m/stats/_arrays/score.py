@@ -74,7 +74,7 @@ def score(
     array([0., 1., 3.])
     """
     if dim is None:
-        plain = [ndarray, y_true, y_pred, weights, reference, None, y_train]
+        plain = [ndarray, y_true, y_pred, weights, reference, None, None, y_train]
         if scores := shortcut.scores(plain, metrics, k, season, nan_policy, axis, threads):
             return scores
     options = Options.checked(metrics, k, nan_policy, season)
@@ -110,7 +110,7 @@ def score_interval(
         raise N4mError(f"level must be a number between 0 and 1, such as 0.9, not {level!r}")
     metrics, scores = _of_intervals(float(level)), None
     if dim is None and upper is not None:
-        plain = [ndarray, y_true, lower, weights, None, upper, None]
+        plain = [ndarray, y_true, lower, weights, None, upper, None, None]
         scores = shortcut.scores(plain, metrics, None, 1, nan_policy, axis, threads)
     if scores is None:
         arguments = given(y_true, {"y_pred": Bounds(lower, upper)}, weights=weights)
