@@ -75,7 +75,7 @@ class Accumulator:
         array([1., 3.])
         """
         if dim is threads is None and axis == 0:
-            plain = [ndarray, y_true, y_pred, weights, reference, None, y_train]
+            plain = [ndarray, y_true, y_pred, weights, reference, None, None, y_train]
             with _LOCK:
                 if shortcut.added(self._sums, plain) is not None:
                     return self
@@ -105,6 +105,16 @@ class Accumulator:
             cells = common_cells(self._cells, cells, name)
             self._sums.merge(sums)
             self._cells = cells
+        return self
+
+    def reset(self) -> Self:
+        """Forgets all rows and any training series, and returns the accumulator.
+
+        >>> Accumulator("mae").update([1], [9]).reset().update([1], [2]).result().mae
+        1.0
+        """
+        with _LOCK:
+            self._sums, self._cells = self._sums.blank(), None
         return self
 
     def result(self) -> Scores:
