@@ -17,9 +17,11 @@ ROUNDS = 5
 HUB_LEVELS = (0.01, 0.025, *(k / 20 for k in range(1, 20)), 0.975, 0.99)
 
 
-def ours(metric: str, y: Any, members: Any, levels: tuple[float, ...] | None = None) -> Any:
-    given = binding.Rows(y[:, None], None, forecasts=[binding.Forecast(members, levels)])
-    return binding.score_rows(binding.Options(metric), given, threads=1)[metric]
+def ours(
+    metric: str, y: Any, members: Any, levels: tuple[float, ...] | None = None, weights: Any = None
+) -> Any:
+    given = binding.Rows(y[:, None], None, weights, forecasts=[binding.Forecast(members, levels)])
+    return binding.score_rows(binding.Options(metric, nan_policy="omit"), given, threads=1)[metric]
 
 
 def crps(y: Any, members: Any) -> Any:
@@ -42,6 +44,13 @@ def rows() -> Iterator[Row]:
         x = np.sort(y[:, None] + rng.normal(size=(n, len(levels))))
         calls = partial(ours, "wis", y, x, levels), partial(wis, y, x, np.array(levels))
         yield Row(f"{work}, `wis`", "scoringrules", *race(*calls, ROUNDS))
+        gaps = np.where(rng.random(x.shape) < 0.01 / len(levels), np.nan, x)
+        for kind, other in {
+            "float32": partial(ours, "wis", y.astype("f4"), x.astype("f4"), levels),
+            "1% omitted": partial(ours, "wis", y, gaps, levels),
+            "weighted": partial(ours, "wis", y, x, levels, rng.random((n, 1))),
+        }.items():
+            yield Row(f"{work}, {kind}", "our plain `wis`", *race(other, calls[0], ROUNDS))
         columns = {str(level): column.copy() for level, column in zip(levels, x.T, strict=True)}
         frame = pl.DataFrame({"unique_id": np.zeros(n, np.int32), "y": y, **columns})
         theirs = partial(mqloss, frame, {"model": list(columns)}, np.array(levels))

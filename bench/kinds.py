@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import peers
 from measure import Row, race, ulps
-from samples import PERIOD, against, exact, one_thread, ordinary, ours, repeated
+from samples import PERIOD, against, exact, jumping, one_thread, ordinary, ours, repeated
 
 PAIRS = 3 * 10**7
 
@@ -37,8 +37,7 @@ def rows() -> Iterator[Row]:
         yield Row(f"3·10⁷ pairs, {kind}", peer, *race(scoring, plain))
     whole = np.rint(y).astype(np.int64)
     yield Row("3·10⁷ pairs, an int64 truth", peer, *race(partial(one_thread, whole, p), plain))
-    sizes = np.repeat(10 ** rng.uniform(-9, 9, PAIRS // 1000), 1000)
-    times = race(partial(ours, y * sizes, p * sizes), plain)
+    times = race(partial(ours, *jumping(PAIRS)), plain)
     yield Row("3·10⁷ pairs whose size jumps every 1,000 rows", peer, *times)
     few = (x[: 4 * 10**6] for x in (y, p, weights))
     yield against("4·10⁶ pairs, weighted", "scikit-learn", peers.scikit_learn, *few)

@@ -31,6 +31,12 @@ def ordinary(n: int, period: int = PERIOD) -> list[Array]:
     return repeated(n, y, y + rng.normal(0, 2, period))
 
 
+def jumping(n: int) -> list[Array]:
+    """Ordinary pairs, times a size from 10^-9 to 10^9 that changes every 1,000 rows."""
+    sizes = np.repeat(10 ** np.random.default_rng(1).uniform(-9, 9, n // 1000 + 1), 1000)[:n]
+    return [x * sizes for x in ordinary(n)]
+
+
 def exact(*arrays: Array) -> Three:
     sample = Sample(*(x[:PERIOD].tolist() for x in arrays))
     return tuple(map(sample.score, ("rmse", "mae", "r2")))

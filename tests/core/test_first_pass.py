@@ -1,5 +1,6 @@
 """The first pass: its bounds hold, it settles ordinary data, and it changes no bit."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from n4m._shared import binding
-from n4m.stats import regression_scores, score
+from n4m.stats import N4mError, regression_scores, score
 from suite import builds
 from suite.first_pass import DEFAULT, OTHERS, around_boundaries
 from suite.toolchains import program, run
@@ -61,6 +62,9 @@ def test_every_layout_is_settled_by_the_first_pass(kernel):
         lambda: score(y.astype("f4"), gaps, nan_policy="omit"),
         lambda: score(y, p, weights=np.maximum(y - 40, 0)),
         lambda: score(wide, wide * p / y),
+        lambda: score(np.rint(y).astype(np.int64), p),
+        lambda: score(y, p, reference=p[::-1], metrics="q2,relative_mae"),
+        lambda: score(y, p, y_train=p, metrics="mase,rmsse"),
     ]
     with builds.using_kernel(kernel):
         assert [counted(call) for call in calls] == [(1, 0)] * len(calls)
@@ -72,6 +76,38 @@ def test_the_boundary_cases_lie_where_they_should(kernel):
     apart = around_boundaries([Fraction(1, 2**60), Fraction(-1, 2**60)])
     assert counted(lambda: builds.in_python(close, kernel)) == (len(close), len(close))
     assert counted(lambda: builds.in_python(apart, kernel)) == (len(apart), 0)
+
+
+@pytest.mark.parametrize("kernel", builds.KERNELS)
+@pytest.mark.parametrize("shape", [(4999,), (151, 33), (601, 3, 11)])
+def test_integers_are_read_as_their_doubles(shape, kernel):
+    """Those from 2^51 in size are beyond the kernel's way of converting."""
+    y, p = ordinary(*shape)
+    for edge in (2**31 - 1, 2**51 - 1, 2**51, -(2**51), -(2**51) - 1, 2**62, -(2**63)):
+        whole = np.rint(y - 50).astype(np.int32 if 0 < edge < 2**31 else np.int64)
+        whole.flat[2021] = edge
+        with builds.using_kernel(kernel):
+            assert score(whole, p, metrics="bias,r2") == score(1.0 * whole, p, metrics="bias,r2")
+    whole.flat[2021] = 2**53 + 1
+    with builds.using_kernel(kernel), pytest.raises(N4mError, match="cannot hold") as caught:
+        score(whole, p)
+    assert (caught.value.kind, caught.value.row) == ("inexact", 2021 // math.prod(shape[1:]))
+
+
+@pytest.mark.parametrize("n_groups", [8192, 8193, 70_001])
+def test_very_many_groups_find_their_rows(n_groups):
+    """Whole errors have exact sums in NumPy. Those that cancel leave their group in doubt."""
+    rng = np.random.default_rng(0)
+    codes = np.r_[np.arange(n_groups), rng.integers(0, n_groups, 20_000) // 3][::-1].astype(
+        np.int32
+    )
+    errors = rng.integers(-9, 9, len(codes)).astype(float)
+    rows, groups = (
+        binding.Rows(0 * errors[:, None], errors[:, None]),
+        binding.Groups(codes, n_groups),
+    )
+    bias = binding.score_rows(binding.Options("bias"), rows, groups, 1)["bias"]
+    assert bias.tolist() == (np.bincount(codes, errors) / np.bincount(codes)).tolist()
 
 
 def test_the_switch_skips_the_first_pass():

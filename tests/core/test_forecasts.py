@@ -51,6 +51,29 @@ def test_no_layout_changes_a_bit(levels, metrics):
         assert scores(metrics, rows_of(Y, Forecast(members, levels))) == wanted
 
 
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_quantiles_with_gaps_are_scored_exactly_in_any_layout(weighted, kernel):
+    x, weights = X.copy(), np.abs(Y[::-1, None]) if weighted else None
+    x[::3] = np.sort(x[::3])[:, np.argsort(np.argsort(LEVELS))]
+    x[[5, 204, 204, 1023, 2099], [0, 3, 4, 4, 1]] = np.nan
+    kept = np.flatnonzero(~np.isnan(x).any(1))
+    w = {i: Fraction(weights[i, 0]) if weighted else 1 for i in kept}
+    loss = sum(
+        w[i] * (max(d := Fraction(q) - Fraction(Y[i]), 0) - Fraction(level) * d)
+        for i in kept
+        for q, level in zip(x[i], LEVELS, strict=True)
+    )
+    crossed = (np.diff(x[kept][:, np.argsort(LEVELS)]) < 0).any(1).sum()
+    wanted = [rounded(2 * loss / 5 / sum(w.values()))], [4], [crossed]
+    narrow = x.astype(np.float32)
+    for members in x, narrow, x.T.copy().T, narrow.T.copy().T, np.hstack([narrow, narrow])[:, :5]:
+        with using_kernel(kernel):
+            rows = rows_of(Y, Forecast(members, LEVELS), weights=weights)
+            got = scores("wis", rows, nan_policy="omit")
+        assert (got["wis"], got["n_omitted"], got["n_crossed"]) == wanted
+
+
 @pytest.mark.parametrize(("levels", "metrics"), KINDS)
 def test_each_column_and_group_is_scored_as_by_itself(levels, metrics):
     y, x = Y.reshape(-1, 21), X.reshape(-1, 21, 5).copy()

@@ -186,6 +186,15 @@ def test_an_integer_that_would_round_is_one_kind_of_error(hold):
     assert caught.value.kind == "inexact"
 
 
+@pytest.mark.parametrize("hold", [lambda frame: frame, *OF_TABLES.values()])
+def test_a_long_column_of_integers_is_refused_for_one_that_would_round(hold):
+    frame = pd.DataFrame({"y": np.arange(30_000), "p": np.arange(30_000) + 0.5})
+    frame.loc[29_000, "y"] = 2**53 + 1
+    with pytest.raises(N4mError, match=r"column 'y' has .* at row 29000") as caught:
+        score_frame(hold(frame), "y", "p")
+    assert caught.value.kind == "inexact"
+
+
 @pytest.mark.parametrize("metrics", ["all", "rmse"])
 def test_ctrl_c_stops_a_score_of_a_hundred_billion_pairs(metrics):
     y = np.random.default_rng(0).normal(size=2 * 10**6)

@@ -1,4 +1,4 @@
-"""Families for the first pass, which takes a call only if all its metrics come from the moments."""
+"""Families for the first pass, which takes a call only if all its metrics come from a few sums."""
 
 import dataclasses
 import itertools
@@ -13,6 +13,7 @@ DEFAULT = "rmse,mae,r2"
 OTHERS = (
     *("sse,mse", "bias", "pbias", "nrmse", "nrmse(sd)", "pinball(0.1)", "explained_variance"),
     *("rpd", "pearson_r", "ccc", "slope", "intercept", "sep", "r2_adjusted", "rpd(rmse)"),
+    *("max_error,wape", "huber(1.5)"),
 )
 FOR_THE_FIRST_PASS = ["few_metrics", "near_boundaries", "batches_of_cells"]
 

@@ -15,7 +15,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
 # An array of shape (n, m), or (n, 1) to serve every column; or a list of m arrays of shape (n,).
-# Only doubles may repeat one row through a stride of 0.
+# Only doubles may repeat one row through a stride of 0. C also reads int64 and int32.
 Columns: TypeAlias = Floats | list[Floats]
 
 
@@ -130,6 +130,12 @@ def bits_of(roles: Collection[str]) -> int:
     return bits | sum(bit for role, bit in _WITH.items() if role in roles)
 
 
+_DTYPES: dict[Any, int] = {
+    np.dtype(np.float64): lib.N4M_STATS_FLOAT64,
+    np.dtype(np.float32): lib.N4M_STATS_FLOAT32,
+    np.dtype(np.int64): lib.N4M_STATS_INT64,
+    np.dtype(np.int32): lib.N4M_STATS_INT32,
+}
 _INPUT_BYTES = ffi.sizeof("n4m_stats_input_t")
 
 # The field of the input that takes a list in place of an array.
@@ -148,12 +154,11 @@ def _shape(x: Columns) -> tuple[int, ...]:
 
 def _view(array: Floats) -> tuple[Any, int, int, int]:
     row_stride = array.strides[0] if len(array) > 1 else array.itemsize
-    dtype = lib.N4M_STATS_FLOAT64 if row_stride else lib.N4M_STATS_CONSTANT
     return (
         ffi.cast("void *", array.ctypes.data),
         row_stride,
         array.strides[1] if array.ndim > 1 and array.shape[1] > 1 else 0,
-        dtype if array.itemsize == 8 else lib.N4M_STATS_FLOAT32,
+        _DTYPES[array.dtype] if row_stride or array.dtype != np.float64 else lib.N4M_STATS_CONSTANT,
     )
 
 

@@ -20,24 +20,30 @@ from n4m._shared.input.containers import (
     is_instance,
 )
 
-_NATIVE = (np.dtype(np.float64), np.dtype(np.float32))
+_NATIVE_INTEGERS = (np.dtype(np.int64), np.dtype(np.int32))
+_FEW_INTEGERS = 4096  # cost nothing to convert here, where an error can show the one at fault
 _EVERY_INTEGER_FITS = 2.0**53
 _NOT_REAL = {"U": "text", "S": "text", "T": "text", "c": "complex numbers", "M": "datetimes"}
 
 
-def is_readable_in_place(array: Any) -> bool:
-    return (
-        isinstance(array, np.ndarray)
-        and array.dtype in _NATIVE
-        and not is_instance(array, "numpy.ma", "MaskedArray")
-        and (array.itemsize == 8 or 0 not in array.strides)  # C repeats only doubles
-    )
+def is_readable_in_place(array: Any, keeps_integers: bool = False) -> bool:
+    if not isinstance(array, np.ndarray) or is_instance(array, "numpy.ma", "MaskedArray"):
+        return False
+    if array.dtype == np.float64:  # the only type that C repeats
+        return True
+    is_kept = keeps_integers and array.dtype in _NATIVE_INTEGERS and array.size > _FEW_INTEGERS
+    steps = zip(array.strides, array.shape, strict=True)
+    return (is_kept or array.dtype == np.float32) and all(step or n == 1 for step, n in steps)
 
 
-def to_floats(x: Any, name: str) -> Floats:
-    """float64 or float32 in the shape of `x`, sharing its memory where C can read that."""
+def to_floats(x: Any, name: str, keeps_integers: bool = False) -> Floats:
+    """float64 or float32 in the shape of `x`, sharing its memory where C can read that.
+
+    With `keeps_integers`, many int64 or int32 stay as they are, for C to convert and check. Those
+    must go straight to C: NumPy would round them if it joined them with floats.
+    """
     x = bare(x)
-    if is_readable_in_place(x):
+    if is_readable_in_place(x, keeps_integers):
         return np.asarray(x)
     if (columns := _columns_of(x)) is not None:
         arrays = [to_column(column, name) for column in columns]
@@ -48,11 +54,11 @@ def to_floats(x: Any, name: str) -> Floats:
     if missing is not None and missing.any():
         values = np.where(missing, np.zeros((), values.dtype), values)
         return np.where(missing, np.nan, _exactly(values, name))
-    return values if is_readable_in_place(values) else _exactly(values, name)
+    return values if is_readable_in_place(values, keeps_integers) else _exactly(values, name)
 
 
-def to_column(x: Any, name: str) -> Floats:
-    values = to_floats(x, name)
+def to_column(x: Any, name: str, keeps_integers: bool = False) -> Floats:
+    values = to_floats(x, name, keeps_integers)
     if values.ndim != 1:
         raise N4mError(f"{name} must hold one number in each cell", DTYPE_MISMATCH)
     return values
@@ -86,7 +92,7 @@ def _values_and_mask(x: Any, name: str) -> tuple[NDArray[Any], NDArray[np.bool_]
     if is_instance(x, "polars", "Series") and x.dtype.is_integer():
         if "128" in str(x.dtype):  # which NumPy lacks
             return np.array(x.to_list(), dtype=object), None
-        return x.fill_null(0).to_numpy(), x.is_null().to_numpy()
+        return x.fill_null(0).to_numpy(), x.is_null().to_numpy() if x.null_count() else None
     if is_arrow_array(x):
         types = sys.modules["pyarrow"].types
         if types.is_dictionary(x.type):
@@ -116,6 +122,10 @@ def _has_huge(values: NDArray[Any]) -> bool:
     return bool(np.any(np.abs(values) >= np.float64(_EVERY_INTEGER_FITS)))
 
 
+def _has_huge_integer(values: NDArray[Any]) -> bool:
+    return max(int(values.max(initial=0)), -int(values.min(initial=0))) > _EVERY_INTEGER_FITS
+
+
 def _exactly(values: NDArray[Any], name: str) -> Doubles:
     kind = values.dtype.kind
     if kind == "O":
@@ -131,7 +141,7 @@ def _exactly(values: NDArray[Any], name: str) -> Doubles:
         doubles = values.astype(np.float64, order="C")
         if values.itemsize > 8:
             changed = (doubles != values) & ~np.isnan(doubles)
-        elif kind in "iu" and values.itemsize == 8 and _has_huge(doubles):
+        elif kind in "iu" and values.itemsize == 8 and _has_huge_integer(values):
             overflows = doubles >= float(np.iinfo(values.dtype).max)
             changed = overflows | (doubles.astype(values.dtype) != values)
         else:

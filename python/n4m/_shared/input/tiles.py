@@ -35,16 +35,23 @@ class Tile(NamedTuple):
             return dict(arrays)
         return {name: part(x, self._own_slices(name)) for name, x in arrays.items()}
 
-    def rows(self, pieces: Mapping[str, Any]) -> Rows:
-        """`pieces` is this tile's part of each argument. The training series is left out."""
-        matrices = {name: self.matrix(name, x) for name, x in pieces.items() if name != "y_train"}
+    def rows(self, pieces: Mapping[str, Any], is_alone: bool = False) -> Rows:
+        """`pieces` is this tile's part of each argument. The training series is left out.
+
+        Rows that are alone will be joined with no others.
+        """
+        matrices = {
+            name: self.matrix(name, x, is_alone and self._may_be_integers(name))
+            for name, x in pieces.items()
+            if name != "y_train"
+        }
         arrays: dict[str, Any] = {x: matrices.get(x) for x in ("y_true", "weights", "reference")}
         sides = [{name: matrices[name] for name in side} for side in self._sides()]
         return Rows(**arrays, **_predictions(sides), targets=self._targets(arrays["y_true"]))
 
-    def matrix(self, name: str, piece: Any) -> Floats:
+    def matrix(self, name: str, piece: Any, keeps_integers: bool = False) -> Floats:
         try:
-            values = to_floats(piece, name)
+            values = to_floats(piece, name, keeps_integers)
         except N4mError as error:
             if error.row is None:
                 raise
@@ -53,7 +60,7 @@ class Tile(NamedTuple):
         spread = self._spread(name, values)
         n_rows, n_columns = map(math.prod, self._halves(spread.shape))
         members = spread.shape[len(self.slices) :]
-        return to_floats(spread.reshape(n_rows, n_columns, *members), name)
+        return to_floats(spread.reshape(n_rows, n_columns, *members), name, keeps_integers)
 
     def blame(self, error: N4mError) -> N4mError:
         """C names a row and a column of the tile; the user needs the place in the argument."""
@@ -94,11 +101,15 @@ class Tile(NamedTuple):
         return Groups(np.broadcast_to(codes, self.lengths(kept)).ravel(), codes.size)
 
     def needs_large_copy(self, name: str, x: Any) -> bool:
-        if not is_readable_in_place(x):
+        if not is_readable_in_place(x, self._may_be_integers(name)):
             return True
         spread = self._spread(name, np.asarray(x))
         halves = zip(self._halves(spread.shape), self._halves(spread.strides), strict=True)
         return spread.size > TILE_VALUES and not all(_is_one_run(*half) for half in halves)
+
+    def _may_be_integers(self, name: str) -> bool:
+        """A truth is often a count. One that is repeated along an axis must become doubles."""
+        return name == "y_true" and math.prod(self.axes.shapes[name]) == math.prod(self.axes.shape)
 
     def _halves(self, of_each_axis: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
         count = len(self.axes.reduced)

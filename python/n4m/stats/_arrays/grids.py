@@ -18,8 +18,8 @@ from n4m.stats._engine.reducer import Job, Reducer
 Outcome: TypeAlias = Sums | Fields | list[N4mError]
 
 
-def chunk_of(tile: Tile, pieces: Arguments) -> Chunk:
-    return Chunk(tile.rows(pieces), tile.blame)
+def chunk_of(tile: Tile, pieces: Arguments, is_alone: bool = False) -> Chunk:
+    return Chunk(tile.rows(pieces, is_alone), tile.blame)
 
 
 def training_of(tile: Tile, piece: Any, times: Times | None) -> Chunk | None:
@@ -49,7 +49,7 @@ def reduced(job: Job, grid: Grid) -> Iterable[tuple[Tile, Outcome]]:
 def _outcome(job: Job, tiles: Sequence[Tile], grid: Grid) -> Outcome:
     first = tiles[0].cut(grid.arrays)
     if len(tiles) == 1:
-        reducer = Reducer(job, chunk_of(tiles[0], first))
+        reducer = Reducer(job, chunk_of(tiles[0], first, is_alone=True))
     else:
         reducer = Reducer(job)
         for tile in tiles:

@@ -132,6 +132,11 @@ def _are_alike(quantiles: dict[float, Any]) -> bool:
     return len({(x.shape, x.dtype) for x in quantiles.values()}) == 1
 
 
+def _is_whole(series: Any) -> bool:
+    """Of Polars, which would turn integers with gaps into floats."""
+    return str(series.dtype) in ("Int64", "Int32") and not series.null_count()
+
+
 def _unwrap_series(arguments: list[Any]) -> bool:
     """Replaces those whose labels plainly agree with their numbers, and says whether it did."""
     index, changed = None, False
@@ -144,6 +149,6 @@ def _unwrap_series(arguments: list[Any]) -> bool:
             elif not index.equals(x.index):
                 return False
             arguments[i], changed = x.values, True
-        elif is_instance(x, "polars", "Series") and x.dtype.is_float():
+        elif is_instance(x, "polars", "Series") and (x.dtype.is_float() or _is_whole(x)):
             arguments[i], changed = x.to_numpy(), True
     return changed

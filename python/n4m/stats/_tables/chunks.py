@@ -17,8 +17,11 @@ from n4m.stats._tables.pairs import Constant
 from n4m.stats._tables.query import TableQuery
 
 
-def chunk_of(query: TableQuery, table: Any, is_batch: bool = False) -> Chunk:
-    read = Reader(table)
+def chunk_of(
+    query: TableQuery, table: Any, is_batch: bool = False, is_alone: bool = False
+) -> Chunk:
+    """A chunk that is alone will be joined with no other."""
+    read = Reader(table, keeps_integers=is_alone)
     truths, predictions, references, ks = zip(*query.pairs, strict=True)
     rows = Rows(
         read.columns(truths, "y_true"),
@@ -55,8 +58,8 @@ def chunk_of(query: TableQuery, table: Any, is_batch: bool = False) -> Chunk:
 class Reader:
     """Converts each column once, however many pairs name it."""
 
-    def __init__(self, table: Any) -> None:
-        self._table = table
+    def __init__(self, table: Any, keeps_integers: bool = False) -> None:
+        self._table, self._keeps_integers = table, keeps_integers
         self._read: dict[Hashable, Floats] = {}
 
     def columns(self, names: Sequence[Hashable], role: str, may_share: bool = True) -> Any:
@@ -73,7 +76,8 @@ class Reader:
         if isinstance(name, Constant):
             return np.broadcast_to(name.value, len(self._table))
         try:
-            return to_column(kinds.column_of(self._table, name), f"{role} column {name!r}")
+            column, stays = kinds.column_of(self._table, name), self._keeps_integers
+            return to_column(column, f"{role} column {name!r}", stays and role == "y_true")
         except N4mError as error:
             raise _in_column(error, role, name) from None
 

@@ -110,7 +110,7 @@ def _table(data: Any, y_true: Any, y_pred: Any, options: TableOptions, ranks: bo
         training = training_of(query, train, present)
 
     if kinds.is_in_memory(data):
-        reducer = Reducer(query.job, chunks.chunk_of(query, data))
+        reducer = Reducer(query.job, chunks.chunk_of(query, data, is_alone=True))
     elif is_dask_frame(data):
         make = functools.partial(chunks.chunk_of, query)
         partitions = kinds.needed(data, wanted).to_delayed()
