@@ -35,7 +35,8 @@ LANEWISE bool widen_as(double *to, n4m_runs runs, n4m_format format) {
     for (int i = 0; i < runs.count; i++, to += N_BALLS) {
         const char *from = runs.start + i * runs.stride;
         widen_run(to, from, format, &beyond);
-        for (int line = 0; line < N_BALLS * size_in(format); line += 64)
+        /* A run seldom starts on a cache line, so it reaches into one more. */
+        for (int line = 0; line <= N_BALLS * size_in(format); line += 64)
             PREFETCH_FAR((const void *)((uintptr_t)from + runs.ahead + (uintptr_t)line));
     }
     return !any_of(0 - (beyond >> 52));
