@@ -18,6 +18,9 @@ static void fetch(void *callback, int64_t first_row, int32_t n_rows, double *to)
 
 N4M_API size_t glue_input_size(void) { return sizeof(n4m_stats_input_t); }
 N4M_API size_t glue_fetcher_size(void) { return sizeof(n4m_stats_fetcher_t); }
+N4M_API size_t glue_array_size(void) { return sizeof(n4m_stats_array_t); }
+N4M_API size_t glue_forecast_size(void) { return sizeof(n4m_stats_forecast_t); }
+N4M_API size_t glue_series_size(void) { return sizeof(n4m_stats_series_t); }
 N4M_API size_t glue_resampling_size(void) { return sizeof(n4m_stats_resampling_t); }
 
 N4M_API void glue_input(n4m_stats_input_t *input, double n_rows, int32_t n_columns,
@@ -40,6 +43,18 @@ N4M_API void glue_array(n4m_stats_input_t *input, int32_t role, const void *data
                                         is_fetched ? N4M_STATS_FETCHED : N4M_STATS_FLOAT64};
 }
 
+/* Adds the next of the input's forecasts. `rows` has the members of each row side by side. */
+N4M_API void glue_forecast(n4m_stats_input_t *input, n4m_stats_forecast_t *forecasts,
+                           n4m_stats_array_t *members, int32_t n_members, const double *rows,
+                           const double *levels) {
+    for (int32_t k = 0; k < n_members; k++) {
+        members[k] = n4m_stats_doubles(rows + k);
+        members[k].row_stride *= n_members;
+    }
+    input->forecasts = forecasts;
+    forecasts[input->n_forecasts++] = (n4m_stats_forecast_t){n_members, members, levels};
+}
+
 N4M_API void glue_groups(n4m_stats_input_t *input, const int32_t *codes, const int32_t *train_codes,
                          int32_t n_groups) {
     input->groups = codes;
@@ -47,10 +62,23 @@ N4M_API void glue_groups(n4m_stats_input_t *input, const int32_t *codes, const i
     input->n_groups = n_groups;
 }
 
+N4M_API void glue_series(n4m_stats_input_t *input, n4m_stats_series_t *series, const int32_t *means,
+                         int32_t n_means, const int32_t *units, const int32_t *histories,
+                         int32_t n_histories, const double *times, int32_t are_dates,
+                         const double *cutoffs) {
+    *series = (n4m_stats_series_t){sizeof *series, means, n_means,   units, histories,
+                                   n_histories,    times, are_dates, 0,     cutoffs};
+    input->series = series;
+}
+
+N4M_API int32_t glue_default_resamples(void) { return (int32_t)n4m_stats_resampling().n_resamples; }
+
 /* What is not set afterwards keeps the library's default. */
-N4M_API void glue_resampling(n4m_stats_resampling_t *r, const int32_t *clusters, void *callback) {
+N4M_API void glue_resampling(n4m_stats_resampling_t *r, const int32_t *clusters,
+                             const double *times, void *callback) {
     *r = n4m_stats_resampling();
     r->clusters = clusters;
+    r->times = times;
     r->progress = report_progress;
     r->progress_state = callback;
 }

@@ -1,12 +1,10 @@
 // Runs one line of the suite (see suite/case.py), in Node or in a browser.
 import { stored } from "../../wasm/src/accumulator.js";
-import { lineUp, vectorOf } from "../../wasm/src/columns.js";
-import { c, context, create, out, using } from "../../wasm/src/core.js";
+import { c, context, create, using } from "../../wasm/src/core.js";
 import * as n4m from "../../wasm/src/index.js";
+import { inputOf } from "../../wasm/src/input.js";
 import { withConfig } from "../../wasm/src/options.js";
-import { allCellsOf, takeTable } from "../../wasm/src/results.js";
 import { callWith } from "../../wasm/src/transfer.js";
-import { amended } from "./members.js";
 
 const view = new DataView(new ArrayBuffer(8));
 const fromHex = (word) => (view.setBigUint64(0, BigInt(`0x${word}`)), view.getFloat64(0));
@@ -37,46 +35,51 @@ function parsed(line) {
   const [keys, upper, yTrain, trainKeys] = [Number, fromHex, fromHex, Number].map(ifAny);
   const nanPolicy = omit ? "omit" : "raise";
   const options = { metrics, k: k < 0 ? undefined : k, nanPolicy, season: Number(next()) };
-  // One typed and one plain array cover both ways in.
-  const rows = { y: Float64Array.from(y ?? p), p: p ?? y, weights, reference, upper, keys };
   const [values, levels] = [fromHex, fromHex].map(ifAny);
-  const m = values?.length / rows.y.length;
+  const m = values?.length / y?.length;
   const members = values && y.map((_, i) => values.slice(i * m, (i + 1) * m));
-  const forecast = values || !y ? { members, levels, hasTruth: Boolean(y) } : undefined;
-  return { call, options, cuts, doublings, rows, forecast, training: { yTrain, trainKeys } };
+  // One typed and one plain array cover both ways in.
+  const rows = {
+    y: y && Float64Array.from(y),
+    p: p ?? y,
+    members,
+    weights,
+    reference,
+    upper,
+    keys,
+  };
+  return { call, options, cuts, doublings, rows, levels, training: { yTrain, trainKeys } };
 }
 
-// No public function takes any metrics with an upper bound, or groups in an accumulator.
-function inputOf({ y, p, upper, keys, trainKeys, ...optional }, size) {
-  const [truth, prediction] = [vectorOf(y, "yTrue"), vectorOf(p, "yPred")];
-  const input = lineUp(truth, prediction, optional, upper && vectorOf(upper, "upper"));
-  const [codes, trainCodes] = [keys, trainKeys].map((x) => x && Int32Array.from(x));
-  return { ...input, groups: codes && { codes, trainCodes, size } };
+function argumentsOf({ y = null, p, members, upper, weights, reference, keys }, levels) {
+  const forecast = members && (levels ? { levels, quantiles: members } : { members });
+  const prediction = forecast ?? (upper ? { lower: p, upper } : p);
+  return { y, prediction, keys, optional: { weights, reference } };
 }
 
 const groupsIn = ({ keys = [] }) => keys.reduce((most, key) => Math.max(most, key + 1), 0);
 
-function accumulated({ options, cuts, doublings, rows, forecast, training }) {
-  function piece(start, stop, more) {
+function accumulated({ options, cuts, doublings, rows, levels, training }) {
+  function piece(start, stop, { yTrain, trainKeys } = {}) {
     const entries = Object.entries(rows).map(([name, x]) => [name, x?.slice(start, stop)]);
-    const { y, p, upper, keys, ...optional } = Object.fromEntries(entries);
-    if (!upper && !keys && !forecast)
-      return new n4m.Accumulator(options).update(y, p, { ...optional, yTrain: more?.yTrain });
+    const { y, prediction, keys, optional } = argumentsOf(Object.fromEntries(entries), levels);
+    if (!keys) return new n4m.Accumulator(options).update(y, prediction, { ...optional, yTrain });
+    // No public function takes groups in an accumulator.
+    const [codes, trainCodes] = [keys, trainKeys].map((x) => x && Int32Array.from(x));
+    const input = inputOf(y, prediction, { ...optional, yTrain });
     const empty = withConfig(options, (config) =>
       create(c.n4m_stats_accumulator_create, config.handle),
     );
     return using(empty, c.n4m_stats_accumulator_destroy, (sums) => {
-      const input = inputOf({ y, p, upper, keys, ...optional, ...more }, groupsIn(rows));
-      const part = { hasTruth: true, ...forecast, members: forecast?.members?.slice(start, stop) };
       callWith(
-        input,
-        (rows) => c.n4m_stats_accumulator_update(context, sums, amended(rows, part)),
+        { ...input, groups: { codes, trainCodes, size: groupsIn(rows) } },
+        (rows) => c.n4m_stats_accumulator_update(context, sums, rows),
         () => {},
       );
       return n4m.Accumulator.fromBytes(stored(sums));
     });
   }
-  const [total, edges] = [piece(0, 0, training), [0, ...cuts, rows.y.length]];
+  const [total, edges] = [piece(0, 0, training), [0, ...cuts, rows.p.length]];
   for (let i = cuts.length; i >= 0; i--)
     total.merge(n4m.Accumulator.fromBytes(piece(edges[i], edges[i + 1]).toBytes()));
   for (let i = 0; i < doublings; i++) total.merge(total);
@@ -84,21 +87,11 @@ function accumulated({ options, cuts, doublings, rows, forecast, training }) {
   return `${show([total.result()])} bytes=${bytes.join("")}`;
 }
 
-function scored({ options, rows, forecast, training }) {
-  const { y, p, upper, keys, ...optional } = rows;
-  if (upper || forecast) {
-    const input = inputOf({ ...rows, ...training }, groupsIn(rows));
-    const table = withConfig(options, ({ handle }) =>
-      callWith(
-        input,
-        (at) => c.n4m_stats_score(context, handle, forecast ? amended(at, forecast) : at, out),
-        () => takeTable(),
-      ),
-    );
-    return show([allCellsOf(table)]);
-  }
+function scored({ options, rows, levels, training }) {
+  const { y, prediction, keys, optional } = argumentsOf(rows, levels);
   const all = { ...options, ...optional, yTrain: training.yTrain };
-  return show(keys ? n4m.scoreGroups(y, p, keys, { ...all, ...training }) : [n4m.score(y, p, all)]);
+  if (!keys) return show([n4m.score(y, prediction, all)]);
+  return show(n4m.scoreGroups(y, prediction, keys, { ...all, ...training }));
 }
 
 function fit(y, f, k) {

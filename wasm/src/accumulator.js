@@ -1,6 +1,5 @@
 // Scores of data that comes in pieces.
 import { checkOptionNames, checkSurplus } from "./arguments.js";
-import { inputOf } from "./columns.js";
 import {
   bytesAt,
   c,
@@ -13,12 +12,14 @@ import {
   using,
   withMemory,
 } from "./core.js";
+import { inputOf } from "./input.js";
 import { METRIC_OPTIONS, withConfig } from "./options.js";
 import { allCellsOf, cellOf, takeTable } from "./results.js";
 import { ROW_OPTIONS } from "./score.js";
 import { callWith } from "./transfer.js";
 
 /** @import { Values } from "./columns.js" */
+/** @import { Prediction } from "./predictions.js" */
 /** @import { Scores } from "./results.js" */
 
 /** @param {number} handle */
@@ -69,8 +70,8 @@ export class Accumulator {
   /**
    * Adds a batch of rows, and returns this accumulator. Give weights or a reference with every batch
    * or with none. Each `yTrain` adds a training series.
-   * @param {Values} yTrue
-   * @param {Values} yPred
+   * @param {Values | null} yTrue
+   * @param {Values | Prediction} yPred
    * @param {import("./score.js").RowOptions} [options]
    */
   update(yTrue, yPred, options = {}) {

@@ -1,4 +1,4 @@
-// The caller's arrays as columns of numbers, lined up. No value is coerced or changed.
+// The caller's arrays as columns of numbers. No value is coerced or changed.
 
 /**
  * `null`, `undefined` and NaN are missing.
@@ -12,19 +12,17 @@
  * Reading may run the caller's getters, which may do anything, and so it touches no shared memory.
  * What it returns is good until the column is read again.
  * @typedef {(start: number, count: number) => ArrayLike<number>} Column
- * @typedef {{name: string, names?: string[], length: number, columns: Column[]}} Argument
  */
-
 /**
- * Each argument has `width` columns, or one that serves all.
- * @typedef {object} Input
+ * @typedef {object} Argument
+ * @property {string} name
+ * @property {string[]} [names] of its columns
  * @property {number} length
- * @property {number} width
- * @property {(Argument | undefined)[]} arrays in the order of ROLES in transfer.js
- * @property {Argument} [training] the one of them that has a length of its own
- * @property {import("./keys.js").Groups} [groups]
- * @property {boolean} [isResampled]
+ * @property {Column[]} columns
+ * @property {Members[]} [members] of each column, which then gives so many numbers for each row
+ * @property {Argument} [upper] the bounds above it
  */
+/** @typedef {{count: number, levels?: ArrayLike<number>}} Members */
 
 /** @type {(value: unknown) => value is ArrayLike<unknown>} */
 export const isArray = (value) =>
@@ -33,16 +31,18 @@ export const isArray = (value) =>
 /** @type {(values: unknown) => values is ArrayLike<unknown>[]} */
 export const isTable = (values) => Array.isArray(values) && isArray(values[0]);
 
-/** Short, so that it is inlined. @type {(item: unknown, name: string, row: number) => number} */
-const toDouble = (item, name, row) =>
-  typeof item === "number" ? item : fromOther(item, name, row);
+/** @typedef {(item: unknown, name: string, row: number, wanted?: string) => number} Conversion */
 
-/** @type {(item: unknown, name: string, row: number) => number} */
-function fromOther(item, name, row) {
+/** Short, so that it is inlined. @type {Conversion} */
+export const toDouble = (item, name, row, wanted) =>
+  typeof item === "number" ? item : fromOther(item, name, row, wanted);
+
+/** @type {Conversion} */
+function fromOther(item, name, row, wanted = "numbers") {
   if (item === null || item === undefined) return NaN;
   if (typeof item !== "bigint") {
     const what = typeof item === "string" ? `the text ${JSON.stringify(item)}` : typeof item;
-    throw new TypeError(`${name} has ${what} at row ${row}; give numbers, or null for missing`);
+    throw new TypeError(`${name} has ${what} at row ${row}; give ${wanted}, or null for missing`);
   }
   const double = Number(item);
   if (Number.isFinite(double) && BigInt(double) === item) return double;
@@ -96,13 +96,19 @@ export function vectorOf(values, name) {
   return { name, length: values.length, columns: [column] };
 }
 
+/** @type {(rows: ArrayLike<unknown>[], name: string) => number} */
+export function widthOf(rows, name) {
+  const width = rows[0].length;
+  const ragged = rows.findIndex((row) => !isArray(row) || row.length !== width || !width);
+  if (ragged >= 0)
+    throw new RangeError(`${name} must have rows of one length, not 0; row ${ragged} has not`);
+  return width;
+}
+
 /** @type {(values: unknown, name: string) => Argument} */
 export function argumentOf(values, name) {
   if (!isTable(values)) return vectorOf(values, name);
-  const width = values[0].length;
-  const ragged = values.findIndex((row) => !isArray(row) || row.length !== width || !width);
-  if (ragged >= 0)
-    throw new RangeError(`${name} must have rows of one length, not 0; row ${ragged} has not`);
+  const width = widthOf(values, name);
   const columns = Array.from({ length: width }, (_, j) =>
     columnOfItems(values, name, (numbers, start) => {
       for (let row = start; row < start + numbers.length; row++) {
@@ -114,99 +120,9 @@ export function argumentOf(values, name) {
   return { name, length: values.length, columns };
 }
 
-/** @type {(values: unknown, name: string) => Argument | undefined} */
-const ifGiven = (values, name) => (values == null ? undefined : argumentOf(values, name));
-
 /** @type {(value: number, name: string, length: number) => Argument} */
 export const constant = (value, name, length) => ({
   name,
   length,
   columns: [(_, count) => new Float64Array(count).fill(value)],
 });
-
-/**
- * @param {Argument} truth
- * @param {Argument} prediction
- * @param {{weights?: unknown, reference?: unknown, yTrain?: unknown}} [optional]
- * @param {Argument} [upper]
- * @returns {Input}
- */
-export function lineUp(truth, prediction, { weights, reference, yTrain } = {}, upper) {
-  const { length } = truth;
-  const width = prediction.columns.length;
-  const training = ifGiven(yTrain, "yTrain");
-  const arrays = [
-    truth,
-    prediction,
-    ifGiven(weights, "weights"),
-    typeof reference === "number"
-      ? constant(reference, "reference", length)
-      : ifGiven(reference, "reference"),
-    upper,
-    training,
-  ];
-  for (const other of arrays) {
-    if (!other) continue;
-    if (other !== training && other.length !== length)
-      throw new RangeError(
-        `${truth.name} and ${other.name} must have the same length, ` +
-          `not ${length} and ${other.length}`,
-      );
-    if (other.columns.length !== width && other.columns.length !== 1)
-      throw new RangeError(
-        `${other.name} has ${other.columns.length} columns, but ${prediction.name} has ${width}`,
-      );
-  }
-  return { length, width, arrays, training };
-}
-
-/**
- * @param {unknown} yTrue
- * @param {unknown} yPred
- * @param {Parameters<typeof lineUp>[2]} [optional]
- */
-export function inputOf(yTrue, yPred, optional) {
-  const truth = argumentOf(yTrue, "yTrue");
-  const prediction = argumentOf(yPred, "yPred");
-  const width = prediction.columns.length;
-  if (width > 1 && width === truth.length && width !== prediction.length && !isTable(yTrue))
-    throw new RangeError(
-      `yTrue and yPred must have the same length, not ${width} and ${prediction.length}; if ` +
-        "yPred lists candidates, transpose it, or give them by name to scoreModels",
-    );
-  const input = lineUp(truth, prediction, optional);
-  for (const name of /** @type {const} */ (["reference", "yTrain"]))
-    if (truth.columns.length > 1 && isArray(optional?.[name]) && !isTable(optional?.[name]))
-      throw new RangeError(`yTrue has several columns, so ${name} must be an array of rows too`);
-  if (input.width > 1 && input.width === input.length && !isTable(yTrue))
-    throw new RangeError(
-      "yPred is square, so it could hold rows or candidates. If it holds rows, give yTrue as " +
-        "rows too: Array.from(yTrue, (y) => [y])",
-    );
-  return input;
-}
-
-/**
- * Several predictions of one truth, each with a name of its own.
- * @param {unknown} yTrue
- * @param {Argument[]} predictions
- * @param {Parameters<typeof lineUp>[2]} optional
- */
-export function sideBySide(yTrue, predictions, optional) {
-  const truth = vectorOf(yTrue, "yTrue");
-  for (const prediction of predictions) checkNotEmpty(lineUp(truth, prediction));
-  const columns = predictions.flatMap((prediction) => prediction.columns);
-  const names = predictions.map(({ name }) => name);
-  return lineUp(truth, { name: "yPred", names, length: truth.length, columns }, optional);
-}
-
-/** @type {(input: Input, taker: string) => Input} */
-export function oneColumn(input, taker) {
-  if (input.width > 1) throw new RangeError(`${taker} takes one column, not ${input.width}`);
-  return input;
-}
-
-/** @param {Input} input */
-export function checkNotEmpty({ length, arrays }) {
-  if (!length) throw new RangeError(`${arrays[0]?.name} is empty; there are no rows to score`);
-}

@@ -111,9 +111,12 @@ export const context = handedOver();
 export const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 
 const ARGUMENTS = ["y_true", "y_pred", "y_train", "y_upper"];
-const OPTIONS = ["nan_policy", "confidence_level", "n_resamples"];
-for (const word of [...ARGUMENTS, ...OPTIONS, "score_interval"])
-  withMemory(() => call(c.n4m_stats_set_spelling, copyOfText(word), copyOfText(camelCase(word))));
+const OPTIONS = ["nan_policy", "confidence_level", "n_resamples", "mean_over"];
+/** @type {(ours: string, yours: string) => void} */
+const spell = (ours, yours) =>
+  withMemory(() => call(c.n4m_stats_set_spelling, copyOfText(ours), copyOfText(yours)));
+for (const word of [...ARGUMENTS, ...OPTIONS, "score_interval"]) spell(word, camelCase(word));
+spell("time", "trainTime"); // which C's advice means; `failure` names the times of the rows
 
 /**
  * The last error of C. One about a value names the array in which the caller gave it.
@@ -122,15 +125,24 @@ for (const word of [...ARGUMENTS, ...OPTIONS, "score_interval"])
  */
 export function failure(status, givenAs) {
   const error = c.n4m_stats_last_error(context);
-  const [row, column] = Array.from(longsAt(error, 2), (x) => (x < 0 ? undefined : Number(x)));
+  // The fields of a n4m_stats_error_t.
+  const [row, column, member, level] = [
+    ...longsAt(error, 2),
+    ...longsAt(error + 40, 1),
+    ...doublesAt(error + 48, 1),
+  ].map((x) => (Number(x) === -1 ? undefined : Number(x)));
   const [kind, role, problem, advice] = Array.from(intsAt(error + 16, 4), textAt);
-  const given = problem ? givenAs?.(role) : undefined;
+  const given = problem || kind === "level" ? givenAs?.(role) : undefined;
   const argument = given?.names?.[column ?? 0] ?? given?.name ?? (camelCase(role) || undefined);
-  const place = column === undefined || given?.names ? row : `${row}, column ${column}`;
-  const message = given
-    ? `${argument} ${problem} at row ${place}; ${advice}`
-    : textAt(c.n4m_context_last_error(context));
-  return new N4mError(message, status, row, { kind, argument, column });
+  let message = textAt(c.n4m_context_last_error(context));
+  if (problem) {
+    const where = { row, column: given?.names ? undefined : column };
+    const place = Object.entries(level === undefined ? { ...where, member } : { ...where, level })
+      .flatMap(([what, value]) => (value === undefined ? [] : `${what} ${value}`))
+      .join(", ");
+    message = `${argument} ${problem} at ${place}; ${advice}`;
+  } else if (given && argument !== "yPred") message = `for ${argument}, ${message}`;
+  return new N4mError(message, status, row, { kind, argument, column, member, level });
 }
 
 /**

@@ -10,9 +10,9 @@ export class N4mError extends Error {
    * @param {string} message
    * @param {number} status
    * @param {number} [row]
-   * @param {{kind?: string, argument?: string, column?: number}} [details]
+   * @param {{kind?: string, argument?: string, column?: number, member?: number, level?: number}} [details]
    */
-  constructor(message, status, row, { kind = "other", argument, column } = {}) {
+  constructor(message, status, row, { kind = "other", argument, column, member, level } = {}) {
     super(message);
     this.name = "N4mError";
     /** The status of the C library. */
@@ -25,5 +25,9 @@ export class N4mError extends Error {
     this.row = row;
     /** Its column, if its argument has several. */
     this.column = column;
+    /** The member of an ensemble or the quantile that is at fault, from 0. */
+    this.member = member;
+    /** The level of that quantile, or one that is lacking. */
+    this.level = level;
   }
 }

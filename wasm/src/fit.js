@@ -1,9 +1,10 @@
 // The metrics of a model fit. Nested arrays are flattened. A failed simulation must still be
 // reportable, so NaN and infinity give NaN or infinity, not an error.
 import { checkSurplus } from "./arguments.js";
-import { constant, isArray, lineUp, vectorOf } from "./columns.js";
+import { constant, isArray, vectorOf } from "./columns.js";
 import { c, call, double, doublesAt, int64, longsAt, out, reserve, withMemory } from "./core.js";
 import { N4mError } from "./errors.js";
+import { lineUp } from "./input.js";
 import { withConfig } from "./options.js";
 import { cellOf, takeTable } from "./results.js";
 import { scoreInput } from "./score.js";

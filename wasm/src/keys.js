@@ -1,82 +1,111 @@
-// Numbers the keys of groups, by value.
+// Numbers keys by value, in their order.
 import { isArray } from "./columns.js";
 
-/** @typedef {string | number | bigint | boolean} Key */
+/** @typedef {string | number | bigint | boolean | Date} Key */
 /**
- * NaN, `null` and `undefined` are the one missing key.
+ * NaN, `null`, `undefined` and an invalid Date are the one missing key.
  * @template {Key} [K=Key]
  * @typedef {ArrayLike<K | null | undefined>} Keys
  */
 
 /**
- * @typedef {object} Groups
- * @property {Int32Array} codes
- * @property {Int32Array} [trainCodes]
- * @property {number} size with those that only the training has
- * @property {[Key | null, number][]} sorted the rows' keys, each with its code
+ * @typedef {object} Numbering
+ * @property {Int32Array} codes for each row, the place of its key
+ * @property {(Key | null)[]} keys the distinct ones, sorted, with a missing one last
  */
-
-/** 1 and 1n are one key. @param {Key | null} key */
-function valueOf(key) {
-  const double = typeof key === "bigint" ? Number(key) : NaN;
-  return Number.isFinite(double) && BigInt(double) === key ? double : key;
-}
 
 /** @param {Key} key */
 const kindOf = (key) => (typeof key === "bigint" ? "number" : typeof key);
 
-/** @type {(a: [Key | null, number], b: [Key | null, number]) => number} */
-function inOrder([a], [b]) {
-  if (a === null || b === null) return a === null ? 1 : -1;
-  return (kindOf(a) === kindOf(b) ? a < b : kindOf(a) < kindOf(b)) ? -1 : 1;
+/** Text goes by code points, as in the other languages. @type {(a: Key, b: Key) => boolean} */
+function precedes(a, b) {
+  if (typeof a !== "string" || typeof b !== "string")
+    return kindOf(a) === kindOf(b) ? a < b : kindOf(a) < kindOf(b);
+  let i = 0;
+  while (i < a.length && a.charCodeAt(i) === b.charCodeAt(i)) i++;
+  return (a.codePointAt(i) ?? -1) < (b.codePointAt(i) ?? -1);
 }
 
-/**
- * For a key that is new, or is known by another value.
- * @param {Key | null} given
- * @param {string} name
- * @param {number} row
- * @param {Map<Key | null, [Key | null, number]>} known
- */
-function entryOf(given, name, row, known) {
-  const key = Number.isNaN(given) ? null : given;
-  if (Object(key) === key) throw new TypeError(`${name} has an object at row ${row}; use its text`);
-  let entry = known.get(valueOf(key));
-  if (!entry) known.set(valueOf(key), (entry = [key, known.size]));
-  return entry;
+/** @type {(a: Key | null, b: Key | null) => number} */
+const inOrder = (a, b) => (a !== null && (b === null || precedes(a, b)) ? -1 : 1);
+
+/** Codes that run from 0 in the order in which keys first come. */
+class Arrivals {
+  /** @type {(Key | null)[]} */
+  keys = [];
+  /** @type {Map<unknown, number>} */
+  codes = new Map();
+  /** By their times, which are not the numbers of the same value. @type {Map<unknown, number>} */
+  #codesOfDates = new Map();
+
+  /**
+   * For a key that is new, or is known by another value: 1 and 1n are one key.
+   * @param {Key | null | undefined} given
+   * @param {string} name
+   * @param {number} row
+   */
+  codeOf(given, name, row) {
+    const isDate = given instanceof Date;
+    if (!isDate && Object(given) === given)
+      throw new TypeError(`${name} has an object at row ${row}; use its text`);
+    const double = isDate || typeof given === "bigint" ? Number(given) : NaN;
+    const key = Number.isNaN(isDate ? double : given) ? null : (given ?? null);
+    const value = Number.isFinite(double) && (isDate || BigInt(double) === key) ? double : key;
+    const codes = isDate && key ? this.#codesOfDates : this.codes;
+    let code = codes.get(value);
+    if (code === undefined) codes.set(value, (code = this.keys.push(key) - 1));
+    return code;
+  }
 }
 
-/**
- * Codes run from 0 in the order in which keys first come.
- * @param {Keys | undefined} keys
- * @param {string} name
- * @param {number} length
- * @param {Map<Key | null, [Key | null, number]>} known
- */
-function codesOf(keys, name, length, known) {
-  if (!isArray(keys) || keys.length !== length)
+/** @type {(given: Keys, name: string, length: number) => Numbering} */
+export function numbered(given, name, length) {
+  if (!isArray(given) || given.length !== length)
     throw new RangeError(`${name} must be an array with a key for each of the ${length} rows`);
+  const arrivals = new Arrivals();
+  const { keys, codes: known } = arrivals;
   const codes = new Int32Array(length);
   for (let row = 0; row < length; row++) {
-    const given = keys[row] ?? null;
-    codes[row] = (known.get(given) ?? entryOf(given, name, row, known))[1];
+    const key = given[row];
+    codes[row] = known.get(key) ?? arrivals.codeOf(key, name, row);
   }
+  const order = [...keys.keys()].sort((a, b) => inOrder(keys[a], keys[b]));
+  const places = new Int32Array(keys.length);
+  order.forEach((code, place) => (places[code] = place));
+  return { codes: recoded(codes, places), keys: order.map((code) => keys[code]) };
+}
+
+/** Changes the codes in place. @type {(codes: Int32Array, by: ArrayLike<number>) => Int32Array} */
+export function recoded(codes, by) {
+  for (let row = 0; row < codes.length; row++) codes[row] = by[codes[row]];
   return codes;
+}
+
+/**
+ * Numbers the combinations of several keys, sorted by the first, then by the second, and so on.
+ * For each of those, `parts` has its key in every combination.
+ * @param {Numbering[]} numberings
+ */
+export function combined([first, ...others]) {
+  let { codes } = first;
+  let parts = [first.keys];
+  for (const next of others) {
+    const size = next.keys.length;
+    const pairs = new Float64Array(codes).map((code, row) => code * size + next.codes[row]);
+    const both = numbered(pairs, "", pairs.length);
+    const found = /** @type {number[]} */ (both.keys);
+    codes = both.codes;
+    parts = parts.map((keys) => found.map((pair) => keys[Math.floor(pair / size)]));
+    parts.push(found.map((pair) => next.keys[pair % size]));
+  }
+  return { codes, parts, size: parts[0].length };
 }
 
 const UNLABELLED = -(2 ** 31); // from n4m/uncertainty.h
 
 /** @type {(labels: Keys, length: number) => Int32Array} */
-export const clustersOf = (labels, length) =>
-  codesOf(labels, "cluster", length, new Map([[null, [null, UNLABELLED]]]));
-
-/** @type {(input: import("./columns.js").Input, keys: Keys, trainKeys?: Keys) => Groups} */
-export function groupsOf({ length, training }, keys, trainKeys) {
-  const known = new Map();
-  const codes = codesOf(keys, "keys", length, known);
-  const sorted = [...known.values()].sort(inOrder);
-  const trainCodes = training && codesOf(trainKeys, "trainKeys", training.length, known);
-  if (trainCodes && !trainCodes.some((code) => code < sorted.length))
-    throw new RangeError("trainKeys has none of the keys of the rows; are they of the same type?");
-  return { codes, trainCodes, size: known.size, sorted };
+export function clustersOf(labels, length) {
+  const { codes, keys } = numbered(labels, "cluster", length);
+  const marked = keys.map((key, code) => (key === null ? UNLABELLED : code));
+  return recoded(codes, marked);
 }

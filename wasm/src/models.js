@@ -1,25 +1,37 @@
 // Several named predictions of one truth, side by side.
 import { checkOptionNames, checkSurplus } from "./arguments.js";
-import { isArray, sideBySide, vectorOf } from "./columns.js";
-import { groupsOf } from "./keys.js";
+import { isArray } from "./columns.js";
+import { sideBySide } from "./input.js";
+import { oneMetric } from "./options.js";
 import { RESAMPLING_OPTIONS, noteOn, resample } from "./resampling.js";
 import { SCORE_OPTIONS, scoreInput } from "./score.js";
+import { withGroups } from "./series.js";
 
-/** @import { Input, Numbers } from "./columns.js" */
+/** @import { Numbers } from "./columns.js" */
+/** @import { Input } from "./input.js" */
 /** @import { Key, Keys } from "./keys.js" */
 /** @import { MetricName } from "./options.js" */
+/** @import { Prediction } from "./predictions.js" */
 /** @import { ResamplingOptions } from "./resampling.js" */
 /** @import { Scores, Table } from "./results.js" */
 /** @import { ScoreOptions } from "./score.js" */
 
+/** @typedef {ReadonlyMap<string, Prediction> | Readonly<Record<string, Prediction>>} Models */
+/**
+ * @template {Key} K
+ * @typedef {{keys?: Keys<K>, trainKeys?: Keys<K>}} Grouping
+ */
 /** @typedef {ScoreOptions & ResamplingOptions & {baseline?: string}} ModelOptions */
 /**
  * @typedef {`${MetricName}${"" | "_diff"}`} Estimate
  * @typedef {`${Estimate}${"" | "_low" | "_high" | "_se" | "_undefined"}`} IntervalField
- * @typedef {Scores & {prediction: string}
+ * @typedef {Scores & {prediction: string, block?: number}
  *   & Record<IntervalField | `${MetricName}_p` | "nUnits", number>
  *   & Partial<Record<`${Estimate}_note`, string>>} ModelRow
+ * @typedef {ModelRow & {rank: number, p: number, couldBeBest: boolean, winRate?: number}} RankedRow
  */
+
+const OPTIONS = [...SCORE_OPTIONS, ...RESAMPLING_OPTIONS, "keys", "trainKeys"];
 
 const ASK_FOR_INTERVALS = /** @type {const} */ ([
   "confidenceLevel",
@@ -35,19 +47,48 @@ function tableOf(input, names, options) {
   if (baseline == null) return resample(input, options);
   if (!names.includes(baseline))
     throw new RangeError(`baseline must be one of ${names.join(", ")}, not ${baseline}`);
-  return resample(input, options, names.indexOf(baseline));
+  return resample(input, options, { baseline: names.indexOf(baseline) });
 }
 
 /**
  * @param {Table} table
  * @param {number} cell
  */
-function withNotesInWords({ fields, size, values }, cell) {
+function presented({ fields, size, values }, cell) {
   const entries = fields.map(({ name, role, estimate }, i) => {
     const value = values[i * size + cell];
-    return [name, role === "note" ? noteOn(estimate, value) : value];
+    return [name, role === "note" ? noteOn(estimate, value) : role === "flag" ? value > 0 : value];
   });
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** The rows of each group. @type {(table: Table, names: string[], input: Input) => any[][]} */
+function rowsOf(table, names, { groups }) {
+  const labels = groups?.keys?.map((key) => ({ key })) ?? [{}];
+  return labels.map((label, code) =>
+    names.map((prediction, j) => ({
+      ...label,
+      prediction,
+      ...presented(table, code * names.length + j),
+    })),
+  );
+}
+
+/**
+ * @param {Numbers | null} yTrue
+ * @param {Models} predictions
+ * @param {ScoreOptions & Grouping<Key>} options
+ */
+function modelsOf(yTrue, predictions, options) {
+  const named = predictions instanceof Map ? [...predictions] : Object.entries(predictions ?? {});
+  if (!named.length || isArray(predictions))
+    throw new TypeError("predictions must be an object or a Map with an array for each model");
+  const input = sideBySide(
+    yTrue,
+    named.map(([name, values]) => [JSON.stringify(name), values]),
+    options,
+  );
+  return { input: withGroups(input, options, options.keys), names: named.map(([name]) => name) };
 }
 
 /**
@@ -62,35 +103,41 @@ function withNotesInWords({ fields, size, values }, cell) {
  * const rows = scoreModels([1, 2], { old: [3, 4], new: [1, 3] }, { metrics: "mae" });
  * console.log(rows[1].prediction, rows[1].mae); // new 0.5
  * @template {Key} K
- * @param {Numbers} yTrue
- * @param {ReadonlyMap<string, Numbers> | Readonly<Record<string, Numbers>>} predictions
- * @param {ModelOptions & {keys?: Keys<K>, trainKeys?: Keys<K>}} [options]
+ * @param {Numbers | null} yTrue
+ * @param {Models} predictions
+ * @param {ModelOptions & Grouping<K>} [options]
  * @returns {(ModelRow & {key?: K | null})[]}
  */
 export function scoreModels(yTrue, predictions, options = {}) {
   checkSurplus("scoreModels", 3, () => arguments);
-  checkOptionNames(options, [
-    ...SCORE_OPTIONS,
-    ...RESAMPLING_OPTIONS,
-    "baseline",
-    "keys",
-    "trainKeys",
-  ]);
-  const named = predictions instanceof Map ? [...predictions] : Object.entries(predictions ?? {});
-  if (!named.length || isArray(predictions))
-    throw new TypeError("predictions must be an object or a Map with an array for each model");
-  const vectors = named.map(([name, values]) => vectorOf(values, JSON.stringify(name)));
-  const input = sideBySide(yTrue, vectors, options);
-  const groups = options.keys ? groupsOf(input, options.keys, options.trainKeys) : undefined;
+  checkOptionNames(options, [...OPTIONS, "baseline"]);
+  const { input, names } = modelsOf(yTrue, predictions, options);
+  return rowsOf(tableOf(input, names, options), names, input).flat();
+}
 
-  const names = named.map(([name]) => name);
-  const table = tableOf({ ...input, groups }, names, options);
-  /** @param {number} code of a group */
-  const rowsOf = (code) =>
-    names.map((prediction, j) => ({
-      prediction,
-      ...withNotesInWords(table, code * names.length + j),
-    }));
-  if (!groups) return rowsOf(0);
-  return groups.sorted.flatMap(([key, code]) => rowsOf(code).map((row) => ({ key, ...row })));
+/**
+ * Ranks several models by one `metric`, by default rmse, or wis, crps or mean where `score` gives
+ * those. Returns the rows of `scoreModels` with intervals, the best first in each group, and adds:
+ * - `rank`: 1 for the best; equal scores share the better rank;
+ * - `couldBeBest`: the model confidence set of Hansen, Lunde and Nason (2011), which at the
+ *   confidence level holds every model that is truly best; `p` is its p-value;
+ * - with `meanOver`, `winRate`: the chance of beating another model on a series.
+ * @example
+ * const y = Array.from({ length: 30 }, (_, i) => i);
+ * const [best, other] = rankModels(y, { a: y.map((x) => 1.5 * x), b: y.map((x) => x + (x % 3)) });
+ * console.log(best.prediction, best.couldBeBest, other.couldBeBest); // b true false
+ * @template {Key} K
+ * @param {Numbers | null} yTrue
+ * @param {Models} predictions
+ * @param {Omit<ScoreOptions, "metrics"> & ResamplingOptions & {metric?: string} & Grouping<K>} [options]
+ * @returns {(RankedRow & {key?: K | null})[]}
+ */
+export function rankModels(yTrue, predictions, options = {}) {
+  checkSurplus("rankModels", 3, () => arguments);
+  checkOptionNames(options, ["metric", ...OPTIONS.filter((name) => name !== "metrics")]);
+  const { input, names } = modelsOf(yTrue, predictions, options);
+  const metrics = oneMetric(options.metric, input);
+  const table = resample(input, { ...options, metrics }, { ranks: true });
+  const place = (/** @type {RankedRow} */ { rank }) => rank || names.length + 1;
+  return rowsOf(table, names, input).flatMap((rows) => rows.sort((a, b) => place(a) - place(b)));
 }

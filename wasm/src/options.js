@@ -1,13 +1,15 @@
 // The table of metrics, and what a call asks for.
 import { checkSurplus } from "./arguments.js";
 import { c, call, copyOfText, create, int64, intsAt, textAt, withMemory } from "./core.js";
+import { copyOfDoubles } from "./transfer.js";
 
 /** @typedef {import("../dist/names.js").MetricName} MetricName */
 
 /**
  * @typedef {object} MetricOptions
  * @property {string | readonly string[]} [metrics] names such as "mae" or "pinball(0.9)", or "all"
- *   for all that the inputs allow; by default rmse, mae and r2
+ *   for all that the inputs allow; by default rmse, mae and r2, or coverage and width for bounds,
+ *   wis for quantiles, crps for an ensemble, and mean for losses
  * @property {number} [k] the number of fitted parameters, for r2_adjusted, aic, bic and aicc
  * @property {number} [season] how far back the naive forecast of mase and rmsse looks; by default 1
  * @property {"raise" | "omit"} [nanPolicy] whether a missing value is an error (the default), or
@@ -45,6 +47,22 @@ export function listMetrics() {
     });
   }
   return metrics;
+}
+
+const [WITH_UPPER, WITH_NO_TRUTH] = [4, 32];
+
+/**
+ * That which models are compared by. The default is the first that the input would be scored with.
+ * @type {(metric: unknown, input: import("./input.js").Input) => string}
+ */
+export function oneMetric(metric, { arrays: [truth, prediction] }) {
+  if (typeof metric === "string" && !/,|^\s*all\s*$/i.test(metric)) return metric;
+  if (metric !== undefined)
+    throw new TypeError("metric must be one name; scoreModels compares on several");
+  let bits = (truth ? 0 : WITH_NO_TRUTH) | (prediction?.upper ? WITH_UPPER : 0);
+  for (const { count, levels } of prediction?.members ?? [])
+    bits |= withMemory(() => c.n4m_stats_forecast_with(BigInt(count), copyOfDoubles(levels)));
+  return textAt(c.n4m_stats_default_metrics(bits)).split(",")[0];
 }
 
 /**

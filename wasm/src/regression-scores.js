@@ -1,7 +1,8 @@
 // The entry point that libn4m has too.
 import { checkSurplus } from "./arguments.js";
-import { checkNotEmpty, inputOf, oneColumn } from "./columns.js";
+import { argumentOf } from "./columns.js";
 import { c, context, doublesAt, out } from "./core.js";
+import { checkNotEmpty, lineUp, oneColumn } from "./input.js";
 import { callWith } from "./transfer.js";
 
 /**
@@ -16,7 +17,8 @@ import { callWith } from "./transfer.js";
  */
 export function statsRegressionScores(yTrue, yPred) {
   checkSurplus("statsRegressionScores", 2, () => arguments);
-  const input = oneColumn(inputOf(yTrue, yPred), "statsRegressionScores");
+  const input = lineUp(argumentOf(yTrue, "yTrue"), argumentOf(yPred, "yPred"));
+  oneColumn(input, "statsRegressionScores");
   checkNotEmpty(input);
   const [rmse, mae, r2, r2Exponent] = callWith(
     input,

@@ -3,10 +3,12 @@ import { c, camelCase, doubles, handedOver, intsAt, textAt } from "./core.js";
 
 /**
  * The metrics that were asked for, the rows that count and the rows left out as missing. With a
- * ratio metric, `nRatio` counts the rows that have a ratio.
+ * ratio metric, `nRatio` counts the rows that have a ratio, and with quantiles `nCrossed` those
+ * that are out of order. With `meanOver`, `nSeries` and `nSeriesOmitted` count the series.
  * @template [T=number]
- * @typedef {Record<import("./options.js").MetricName | "n" | "nOmitted" | "nRatio", T>} Scores
+ * @typedef {Record<import("./options.js").MetricName | Count, T>} Scores
  */
+/** @typedef {`n${"" | "Omitted" | "Ratio" | "Crossed" | "Series" | "SeriesOmitted"}`} Count */
 
 /**
  * A field is a n4m_stats_field_t. It has `size` values, one for each group and column.
@@ -20,7 +22,8 @@ function fieldsOf(result) {
   const fields = [];
   for (let about; (about = c.n4m_stats_result_about(result, fields.length));) {
     const [name, role, metric, estimate] = Array.from(intsAt(about, 4), textAt);
-    fields.push({ name: role === "count" ? camelCase(name) : name, role, metric, estimate });
+    const isOwnWord = ["count", "flag", "win_rate"].includes(role);
+    fields.push({ name: isOwnWord ? camelCase(name) : name, role, metric, estimate });
   }
   return fields;
 }

@@ -3,7 +3,9 @@ import { callbacks, rethrow } from "./callbacks.js";
 import { changed } from "./columns.js";
 import { c, doubles, failure, ints, reserve, withMemory } from "./core.js";
 
-/** @import { Argument, Column, Input } from "./columns.js" */
+/** @import { Argument, Column } from "./columns.js" */
+/** @import { Input } from "./input.js" */
+/** @import { Groups } from "./series.js" */
 
 /** C fetches longer columns a block at a time, which is faster and keeps memory flat. */
 export const SHORT_ROWS = 4096;
@@ -13,10 +15,10 @@ const ROLES = ["y_true", "y_pred", "weights", "reference", "y_upper", "y_train"]
 
 const [INPUT_SIZE, FETCHER_SIZE] = [c.glue_input_size(), c.glue_fetcher_size()];
 
-/** @type {(name: string, column: Column, start: number, count: number, to: number) => void} */
-function copy(name, column, start, count, to) {
+/** @type {(name: string, column: Column, start: number, count: number, to: number, width?: number) => void} */
+function copy(name, column, start, count, to, width = 1) {
   const numbers = column(start, count); // first, since it may make the memory grow
-  if (numbers.length !== count) throw changed(name);
+  if (numbers.length !== count * width) throw changed(name);
   doubles.set(numbers, to / 8);
 }
 
@@ -41,6 +43,17 @@ export function copyOfCodes(codes) {
   return address;
 }
 
+/**
+ * Likewise.
+ * @param {ArrayLike<number>} [numbers]
+ */
+export function copyOfDoubles(numbers) {
+  if (!numbers) return 0;
+  const address = reserve(8 * numbers.length);
+  doubles.set(numbers, address / 8);
+  return address;
+}
+
 /** @type {(name: string, column: Column) => number} */
 const fetcherOf = (name, column) =>
   callbacks.push((start, count, to) => copy(name, column, start, count, to)) - 1;
@@ -55,6 +68,47 @@ function describeArray(described, role, { name, length, columns }, isFetched) {
   c.glue_array(described, role, data, columns.length > 1 ? stride : 0, Number(isFetched));
 }
 
+/**
+ * Members are copied whole, since C reads them only a few rows at a time.
+ * @type {(described: number, argument: Argument) => void}
+ */
+function describeForecasts(described, { name, length, columns, members = [] }) {
+  const forecasts = reserve(c.glue_forecast_size() * members.length);
+  members.forEach(({ count, levels }, j) => {
+    const [rows, views] = [reserve(8 * count * length), reserve(c.glue_array_size() * count)];
+    const step = Math.ceil(SHORT_ROWS / count);
+    for (let start = 0; start < length; start += step)
+      copy(
+        name,
+        columns[j],
+        start,
+        Math.min(step, length - start),
+        rows + 8 * count * start,
+        count,
+      );
+    c.glue_forecast(described, forecasts, views, count, rows, copyOfDoubles(levels));
+  });
+}
+
+/** @type {(described: number, groups: Groups) => void} */
+function describeGroups(described, { codes, trainCodes, size, series }) {
+  c.glue_groups(described, copyOfCodes(codes), copyOfCodes(trainCodes), size);
+  if (!series) return;
+  const { means, nMeans = 0, units, histories, nHistories = 0, times, cutoffs } = series;
+  c.glue_series(
+    described,
+    reserve(c.glue_series_size()),
+    copyOfCodes(means),
+    nMeans,
+    copyOfCodes(units),
+    copyOfCodes(histories),
+    nHistories,
+    copyOfDoubles(times?.values),
+    times?.areDates ? 1 : 0,
+    copyOfDoubles(cutoffs),
+  );
+}
+
 /** @param {Input} input */
 function describe({ length, width, arrays, training, groups, isResampled }) {
   const described = reserve(INPUT_SIZE);
@@ -62,16 +116,11 @@ function describe({ length, width, arrays, training, groups, isResampled }) {
   c.glue_input(described, length, width, training?.length ?? 0);
   for (let role = 0; role < arrays.length; role++) {
     const argument = arrays[role];
-    if (argument)
+    if (argument?.members) describeForecasts(described, argument);
+    else if (argument)
       describeArray(described, role, argument, isReadInOrder && argument.length > SHORT_ROWS);
   }
-  if (groups)
-    c.glue_groups(
-      described,
-      copyOfCodes(groups.codes),
-      copyOfCodes(groups.trainCodes),
-      groups.size,
-    );
+  if (groups) describeGroups(described, groups);
   return described;
 }
 

@@ -1,14 +1,17 @@
 // How sure a score is, and whether one prediction is better than another.
 import { checkOptionNames, checkSurplus } from "./arguments.js";
-import { checkNotEmpty, inputOf, oneColumn, sideBySide, vectorOf } from "./columns.js";
+import { checkNotEmpty, inputOf, oneColumn, sideBySide } from "./input.js";
+import { oneMetric } from "./options.js";
 import { RESAMPLING_OPTIONS, noteOn, resample } from "./resampling.js";
 import { cellOf } from "./results.js";
 import { SCORE_OPTIONS } from "./score.js";
+import { withGroups } from "./series.js";
 
 /** @import { Numbers } from "./columns.js" */
 /** @import { MetricName } from "./options.js" */
+/** @import { Prediction } from "./predictions.js" */
 /** @import { ResamplingOptions } from "./resampling.js" */
-/** @import { Table } from "./results.js" */
+/** @import { Count, Table } from "./results.js" */
 /** @import { ScoreOptions } from "./score.js" */
 
 /**
@@ -29,6 +32,9 @@ import { SCORE_OPTIONS } from "./score.js";
  * @property {number} pValue
  * @property {number} n
  * @property {number} nOmitted
+ * @property {number} [nSeries] with `meanOver`
+ * @property {number} [nSeriesOmitted]
+ * @property {number} [block] with `time`, how many times were drawn together
  * @property {string} [note] as for an interval
  */
 
@@ -58,49 +64,51 @@ function intervalOf(table, name) {
  * @example
  * const { mae } = bootstrap([1, 2, 3, 4, 5, 6], [2, 3, 4, 5, 6, 7]);
  * console.log(mae.estimate, mae.low, mae.high); // 1 1 1
- * @param {Numbers} yTrue
- * @param {Numbers} yPred
+ * @param {Numbers | null} yTrue
+ * @param {Prediction} yPred
  * @param {ScoreOptions & ResamplingOptions} [options]
- * @returns {Record<MetricName, Interval> & Record<"n" | "nOmitted" | "nUnits", number>}
+ * @returns {Record<MetricName, Interval> & Record<Count | "nUnits", number> & {block?: number}}
  */
 export function bootstrap(yTrue, yPred, options = {}) {
   checkSurplus("bootstrap", 3, () => arguments);
   checkOptionNames(options, OPTIONS);
   const input = oneColumn(inputOf(yTrue, yPred, options), "bootstrap");
   checkNotEmpty(input);
-  const table = resample(input, options);
+  const table = resample(withGroups(input, options), options);
   const cell = cellOf(table, 0);
   const named = (/** @type {string} */ role) =>
     table.fields.filter((field) => field.role === role).map(({ name }) => name);
   return Object.fromEntries([
-    ...named("count").map((name) => [name, cell[name]]),
+    ...[...named("count"), ...named("block")].map((name) => [name, cell[name]]),
     ...named("estimate").map((name) => [name, intervalOf(table, name)]),
   ]);
 }
 
 /**
- * Tests whether two predictions of the same rows differ in one `metric`, by default rmse. Returns
- * a's score minus b's, its interval, and a two-sided p-value.
+ * Tests whether two predictions of the same rows differ in one `metric`, by default rmse, or
+ * wis, crps or mean where `score` gives those. Returns a's score minus b's,
+ * its interval, and a two-sided p-value.
  * @example
  * const [y, a, b] = [0, 3, 1].map((value) => Array(6).fill(value));
  * const { difference, pValue } = compare(y, a, b);
  * console.log(difference, pValue); // 2 0.03125
- * @param {Numbers} yTrue
- * @param {Numbers} predA
- * @param {Numbers} predB
+ * @param {Numbers | null} yTrue
+ * @param {Prediction} predA
+ * @param {Prediction} predB
  * @param {Omit<ScoreOptions, "metrics"> & ResamplingOptions & {metric?: string}} [options]
  * @returns {Comparison}
  */
 export function compare(yTrue, predA, predB, options = {}) {
   checkSurplus("compare", 4, () => arguments);
   checkOptionNames(options, ["metric", ...OPTIONS.filter((name) => name !== "metrics")]);
-  const { metric = "rmse" } = options;
-  if (typeof metric !== "string" || /,|^\s*all\s*$/i.test(metric))
-    throw new TypeError("metric must be one name; scoreModels compares on several");
-  const input = sideBySide(yTrue, [vectorOf(predA, "predA"), vectorOf(predB, "predB")], options);
-  const table = resample(input, { ...options, metrics: metric }, 1);
+  const input = withGroups(sideBySide(yTrue, Object.entries({ predA, predB }), options), options);
+  const metrics = oneMetric(options.metric, input);
+  const table = resample(input, { ...options, metrics }, { baseline: 1 });
   const [{ estimate: name }] = table.fields.filter(({ role }) => role === "p");
   const { estimate: difference, low, high, note: code, p: pValue } = about(table, name);
-  const [{ n, nOmitted }, note] = [cellOf(table, 0), noteOn(name, code)];
-  return { difference, low, high, pValue, n, nOmitted, ...(note && { note }) };
+  const [cell, note] = [cellOf(table, 0), noteOn(name, code)];
+  const { n, nOmitted } = cell;
+  const further = ["nSeries", "nSeriesOmitted", "block"].filter((name) => name in cell);
+  const counts = { n, nOmitted, ...Object.fromEntries(further.map((name) => [name, cell[name]])) };
+  return { difference, low, high, pValue, ...counts, ...(note && { note }) };
 }
