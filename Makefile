@@ -34,4 +34,4 @@ demo: $(VENV)/.demo
 	@$(VENV)/bin/n4m-stats --version
 
 clean:
-	rm -rf build wasm/dist wasm/LICENSE python/*.egg-info python/n4m/_shared/binding/*.so $(VENV)/.extension
+	rm -rf build wasm/dist python/*.egg-info python/n4m/_shared/binding/*.so $(VENV)/.extension

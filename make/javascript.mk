@@ -29,15 +29,18 @@ $(filter build/wasm/csrc/kernels/% %/reader.o %/long_sum.o,$(WASM_OBJECTS)): WAS
 $(filter $(WASM_EVERY_CALL:%=build/wasm/csrc/%.o),$(WASM_OBJECTS)): WASM_LEVEL := -O2
 build/wasm/%.o: %.c $(HEADERS) | $(EMCC_READY)
 	@mkdir -p $(@D)
-	$(EMCC) $(WASM_LEVEL) -msimd128 -DNDEBUG -DN4M_API= -Dvsnprintf=vsniprintf \
-	    $(CORE_FLAGS) $(WARNINGS) -c $< -o $@
+	$(EMCC) $(WASM_LEVEL) -msimd128 -DNDEBUG -DN4M_API= \
+	    -Dvsnprintf=vsniprintf -Dsnprintf=sniprintf $(CORE_FLAGS) $(WARNINGS) -c $< -o $@
 
-# conda-forge's emscripten cannot link above -O1. With the stack first, an overflow traps.
-# The stack holds four nested calls; see wasm/src/callbacks.js.
+# conda-forge's emscripten cannot link above -O1, so its optimiser runs apart. With the stack first,
+# an overflow traps. The stack holds four nested calls; see wasm/src/callbacks.js.
+WASM_FEATURES := simd bulk-memory sign-ext nontrapping-float-to-int mutable-globals
 build/wasm/n4m_stats.wasm: $(WASM_OBJECTS) $(wildcard wasm/src/*.js)
 	$(EMCC) -O1 -sSTANDALONE_WASM --no-entry -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sMALLOC=emmalloc \
 	    -sINITIAL_MEMORY=1MB -sTOTAL_STACK=262144 -Wl,--stack-first -Wl,--strip-all \
 	    -Wl,--compress-relocations $(WASM_EXPORTS:%=-Wl,--export=%) $(WASM_OBJECTS) -o $@
+	"$$($(EMCC:%emcc=%em-config) BINARYEN_ROOT)/bin/wasm-opt" -O2 $(WASM_FEATURES:%=--enable-%) \
+	    --strip-target-features $@ -o $@
 
 wasm/dist/binary.js: build/wasm/n4m_stats.wasm wasm/embed.js
 	@mkdir -p $(@D)
@@ -50,14 +53,21 @@ wasm/dist/types/src/index.d.ts: wasm/dist/names.js wasm/tsconfig.json node_modul
 	$(NODE_BIN)/tsc --project wasm
 	@touch $@
 
-wasm/LICENSE: LICENSE
-	cp $< $@
+# What is packed. The types of the modules that speak to C are of no use to a user.
+UNSEEN_TYPES := dist/binary src/arguments src/callbacks src/core src/encoding src/transfer
+PACKED_AS_THEY_ARE := wasm/package.json wasm/README.md LICENSE
+build/npm/package.json: wasm/dist/types/src/index.d.ts wasm/vite.config.js $(PACKED_AS_THEY_ARE)
+	rm -rf $(@D)
+	$(NODE_BIN)/vite build wasm --logLevel warn
+	mkdir $(@D)/dist && cp -R wasm/dist/types $(@D)/dist
+	rm $(UNSEEN_TYPES:%=$(@D)/dist/types/%.d.ts)
+	cp $(PACKED_AS_THEY_ARE) $(@D)
 
 .PHONY: wasm pack page serve
-wasm: wasm/dist/types/src/index.d.ts wasm/LICENSE
+wasm: build/npm/package.json
 
 pack: wasm
-	npm pack ./wasm --silent --pack-destination build
+	npm pack ./build/npm --silent --pack-destination build
 
 page: wasm
 	$(NODE_BIN)/vite build web --logLevel warn

@@ -26,7 +26,7 @@ def reader(installed, tmp_path, monkeypatch):
     root = Path(__file__).parents[1]
     shutil.copytree(root / "examples", tmp_path / "examples")
     (tmp_path / "node_modules").mkdir()
-    (tmp_path / "node_modules/n4m-stats").symlink_to(root / "wasm")
+    (tmp_path / "node_modules/n4m-stats").symlink_to(root / "build/npm")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"

@@ -1,9 +1,20 @@
 /* Fills the public structs for JavaScript, so that it need not know their layout. There is no state
  * here, since a callback may start another call. Counts of rows travel as doubles. */
 #include <n4m/n4m.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #ifdef __wasm__
 #define IMPORTED(name) __attribute__((import_module("env"), import_name(name)))
+
+/* The build puts this in the place of snprintf. libc has only its sibling without floats. */
+int sniprintf(char *buffer, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsniprintf(buffer, size, format, arguments);
+    va_end(arguments);
+    return length;
+}
 #else
 #define IMPORTED(name) /* the linter's compiler has no imports */
 #endif

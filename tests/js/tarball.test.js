@@ -18,7 +18,7 @@ const tool = (name, ...words) => run(join(root, "node_modules/.bin", name), ...w
 const write = (name, text) => writeFileSync(join(project, name), text);
 
 write("package.json", '{"type": "module"}');
-const tarball = run("npm", "pack", "--silent", join(root, "wasm"));
+const tarball = run("npm", "pack", "--silent", join(root, "build/npm"));
 run("npm", "install", "--silent", "--offline", "--no-audit", tarball);
 const installed = join(project, "node_modules/n4m-stats");
 

@@ -1,11 +1,8 @@
 // The WebAssembly module and its memory.
-import { hex } from "../dist/binary.js";
+import binary from "../dist/binary.js";
 import { callBack, callbacks } from "./callbacks.js";
+import { decoded } from "./encoding.js";
 import { N4mError } from "./errors.js";
-
-const binary = new Uint8Array(hex.length / 2).map((_, i) =>
-  parseInt(hex.slice(2 * i, 2 * i + 2), 16),
-);
 
 /** Views of all memory, renewed when it grows. Keep no copy of them. @type {Float64Array} */
 export let doubles;
@@ -26,7 +23,7 @@ const env = {
 };
 
 // Not awaited: a top-level await makes a worker miss its first message, and breaks some bundlers.
-const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env });
+const { exports } = new WebAssembly.Instance(new WebAssembly.Module(decoded(binary)), { env });
 const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
 
 /** The C functions. An int64_t is a bigint. */
