@@ -8,7 +8,15 @@ import { score, scoreGroups } from "../wasm/src/index.js";
 const all = new Float64Array(new Uint8Array(readFileSync(process.argv[2])).buffer);
 const [truth, prediction] = [all.slice(0, all.length / 2), all.slice(all.length / 2)];
 const names = Array.from({ length: 1000 }, (_, i) => `site ${i}`);
-const keys = Array.from(truth, (_, i) => names[(i * 7919) % names.length]);
+
+// The first name has every thousandth row. The others take turns, or come in no order.
+let state = 1;
+const anyOther = () => 1 + ((state = (state * 48271) % 2147483647) % 999);
+const isShuffled = process.argv[3] === "shuffled";
+const keys = Array.from(
+  truth,
+  (_, i) => names[isShuffled && i % 1000 ? anyOther() : (i * 7919) % 1000],
+);
 
 /** @typedef {Float64Array | number[]} Column */
 /** @typedef {(y: Column, p: Column) => number[]} Scoring */
@@ -105,6 +113,7 @@ const races = {
   short: () => race(whole, byHand, [truth.slice(0, 100), prediction.slice(0, 100)]),
   plain: () => race(whole, byHand, [Array.from(truth), Array.from(prediction)]),
   keys: () => race(byGroup, groupsByHand, typed, 21),
+  shuffled: () => race(byGroup, groupsByHand, typed, 21),
 };
 
 console.log(JSON.stringify(races[process.argv[3]]()));

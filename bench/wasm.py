@@ -16,6 +16,7 @@ RACES = {
     "short": ("100 pairs in WebAssembly", LOOP, slice(100)),
     "plain": ("10⁶ pairs in WebAssembly, plain arrays", LOOP, slice(None)),
     "keys": ("10⁶ pairs in WebAssembly, 1,000 text keys", LOOP, slice(None, None, 1000)),
+    "shuffled": ("10⁶ pairs in WebAssembly, the same keys shuffled", LOOP, slice(None, None, 1000)),
 }
 
 

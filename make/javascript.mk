@@ -26,7 +26,7 @@ WASM_EVERY_CALL := abi/call abi/input abi/result abi/score abi/selection metrics
     metrics/on_balls sums/ball_sums sums/bands sums/loop sums/sums
 WASM_LEVEL := -Oz
 $(filter build/wasm/csrc/kernels/% %/reader.o %/long_sum.o,$(WASM_OBJECTS)): WASM_LEVEL := -O3
-$(filter $(WASM_EVERY_CALL:%=build/wasm/csrc/%.o),$(WASM_OBJECTS)): WASM_LEVEL := -O2
+$(WASM_EVERY_CALL:%=build/wasm/csrc/%.o) build/wasm/wasm/glue.o: WASM_LEVEL := -O2
 build/wasm/%.o: %.c $(HEADERS) | $(EMCC_READY)
 	@mkdir -p $(@D)
 	$(EMCC) $(WASM_LEVEL) -msimd128 -DNDEBUG -DN4M_API= \

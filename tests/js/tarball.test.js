@@ -38,12 +38,16 @@ test("works in Node", () => {
 test("satisfies a strict TypeScript consumer", () => {
   write(
     "consumer.ts",
-    `import { Accumulator, N4mError, rSquared, score, scoreGroups, type Scores } from "n4m-stats";
+    `import { Accumulator, N4mError, rankModels, rSquared, score, scoreGroups, type Scores } from "n4m-stats";
     export const one: number = ${CALL} + rSquared([1, 2], new Float32Array(2));
     export const each: number[] = score([[1, 2]], [[1, 3]], { metrics: ["rmse"] }).rmse;
     export const key: string | null = scoreGroups([1], [null], ["a"], { nanPolicy: "omit" })[0].key;
     export const streamed: Scores = new Accumulator().update([1], [2]).result();
     export const status = (error: N4mError): number => error.status;
+    export const crps: number = score([1], { members: [[1, 2]] }, { meanOver: [new Date()] }).crps;
+    export const best: boolean = rankModels(null, { a: [1] }, { time: [1] })[0].couldBeBest;
+    // @ts-expect-error: quantiles have levels
+    score([1], { quantiles: [[1]] });
     // @ts-expect-error: text is no number
     score(["1"], [1]);
     // @ts-expect-error: there is no such metric

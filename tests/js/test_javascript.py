@@ -10,7 +10,7 @@ from suite.builds import ROOT, browser
 from suite.toolchains import run
 
 
-@pytest.mark.parametrize("name", ["package", "uncertainty", "first-pass"])
+@pytest.mark.parametrize("name", ["package", "uncertainty", "forecasts", "first-pass"])
 def test_in_node(name):
     run("node", "--test", ROOT / f"tests/js/{name}.test.js")
 

@@ -65,9 +65,20 @@ export function numbered(given, name, length) {
   const arrivals = new Arrivals();
   const { keys, codes: known } = arrivals;
   const codes = new Int32Array(length);
-  for (let row = 0; row < length; row++) {
+  // Tables mostly have their keys in runs or in cycles. While they do, the key that followed the
+  // last one before is tried first, which is much faster than a look-up.
+  /** @type {number[]} */
+  const followers = [-1];
+  for (let row = 0, last = 0, isRegular = false; row < length; row++) {
     const key = given[row];
-    codes[row] = known.get(key) ?? arrivals.codeOf(key, name, row);
+    let code = followers[last];
+    if (!isRegular || key !== keys[code]) {
+      code = known.get(key) ?? arrivals.codeOf(key, name, row);
+      if (code === followers.length) followers.push(-1);
+      isRegular = code === followers[last];
+      followers[last] = code;
+    }
+    codes[row] = last = code;
   }
   const order = [...keys.keys()].sort((a, b) => inOrder(keys[a], keys[b]));
   const places = new Int32Array(keys.length);
