@@ -88,8 +88,12 @@ test("each kind of prediction has its own default metrics, in any order of calls
     for (const options of [{}, { nanPolicy: "omit" }]) {
       const found = score(truth, prediction, options);
       assert.equal(Object.keys(found).slice(2).join(" "), names);
-      assert.deepEqual(new n4m.Accumulator(options).update(truth, prediction).result(), found);
+      const fresh = () => new n4m.Accumulator(options);
+      const bytes = fresh().merge(fresh()).update(truth, prediction).merge(fresh()).toBytes();
+      assert.deepEqual(fresh().merge(n4m.Accumulator.fromBytes(bytes)).result(), found);
     }
+  const ofPoints = new n4m.Accumulator({ metrics: "rmse,mae,r2" }).update([3], { members: rows });
+  assert.equal(ofPoints.result().mae, 3 - 8 / 3);
   assert.equal(compare(null, b, a).difference, (115 - 39) / 40);
   assert.throws(() => score(undefined, a), /yTrue must be an array/);
 });

@@ -126,6 +126,7 @@ def call_of(models, options):
         asked["meanOver"] = [listed(DATA, name) for name in series]
     if train is not None:
         asked |= {"yTrain": listed(train, "y"), "trainTime": listed(train, "day")}
+    if train is not None and series:
         asked["trainMeanOver"] = [listed(train, x) if x in train else None for x in series]
     predictions = {name: prediction_of(given) for name, given in models.items()}
     function = "rankModels" if "metric" in options else "scoreModels"
