@@ -94,7 +94,7 @@ test("each kind of prediction has its own default metrics, in any order of calls
     }
   const ofPoints = new n4m.Accumulator({ metrics: "rmse,mae,r2" }).update([3], { members: rows });
   assert.equal(ofPoints.result().mae, 3 - 8 / 3);
-  assert.equal(compare(null, b, a).difference, (115 - 39) / 40);
+  assert.equal(compare(null, b, a).difference, score(null, b).mean - score(null, a).mean);
   assert.throws(() => score(undefined, a), /yTrue must be an array/);
 });
 

@@ -63,7 +63,10 @@ TABLES = {
         POINTS,
         {"metrics": "mase", "nan_policy": "omit", **BACKTEST, "train": TRAIN.query("store != 9")},
     ),
-    "missing values": ({"a": "a", "holed": "holed"}, {"mean_over": ["store"], "nan_policy": "omit"}),
+    "missing values": (
+        {"a": "a", "holed": "holed"},
+        {"mean_over": ["store"], "nan_policy": "omit"},
+    ),
     "coarser clusters": (POINTS, {"mean_over": ["store"], "cluster": "region", **SURE}),
     "runs of times": (POINTS, {"time": "day", "by": "item", "baseline": "a", **SURE}),
     "a given block": (POINTS, {"time": "day", "block": 2, **SURE}),
@@ -173,7 +176,9 @@ def test_a_fault(kind, outcomes):
 
 @pytest.mark.parametrize("given", [Bounds("floor", "high"), QUANTILES, FORECASTS["more"]])
 def test_an_accumulator_stores_the_same_bytes(given):
-    batches = [[listed(x, "y"), prediction_of(given, x)] for x in (DATA[:100], DATA[:0], DATA[100:])]
+    batches = [
+        [listed(x, "y"), prediction_of(given, x)] for x in (DATA[:100], DATA[:0], DATA[100:])
+    ]
     assert in_javascript([["accumulated", batches]]) == [
         stats.Accumulator().update(DATA.y.to_numpy(), as_arrays(given)).to_bytes().hex()
     ]
