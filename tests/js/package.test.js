@@ -469,3 +469,11 @@ test("every export has help with an example that runs", () => {
     }
   }
 });
+
+test("a reset keeps only the options", () => {
+  const fresh = new Accumulator({ metrics: "mae" }).toBytes();
+  const used = Accumulator.fromBytes(fresh).update(Y, P, { weights: Y.map(() => 2) });
+  assert.deepEqual(used.reset().toBytes(), fresh);
+  const again = new Accumulator().update(Y, P).reset();
+  assert.equal(again.update([3], { members: [[1, 5]] }).result().crps, 1);
+});

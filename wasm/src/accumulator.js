@@ -56,6 +56,8 @@ function opened(state, use) {
 export class Accumulator {
   /** The stored bytes, which the garbage collector owns. @type {Uint8Array} */
   #state;
+  /** The same before any rows, if they are known. @type {Uint8Array | undefined} */
+  #empty;
 
   /** @param {import("./options.js").MetricOptions} [options] "all" means all that can stream */
   constructor(options = {}) {
@@ -64,7 +66,11 @@ export class Accumulator {
     const handle = withConfig(options, (config) =>
       create(c.n4m_stats_accumulator_create, config.handle),
     );
-    this.#state = using(handle, c.n4m_stats_accumulator_destroy, stored);
+    this.#state = this.#empty = using(handle, c.n4m_stats_accumulator_destroy, stored);
+  }
+
+  #newBatch() {
+    return opened(this.#state, (handle) => create(c.n4m_stats_accumulator_create_like, handle));
   }
 
   /**
@@ -79,9 +85,7 @@ export class Accumulator {
     checkOptionNames(options, ROW_OPTIONS);
     const input = inputOf(yTrue, yPred, options);
     // The batch is summed apart, since reading it may run code that changes this accumulator.
-    const batch = opened(this.#state, (handle) =>
-      create(c.n4m_stats_accumulator_create_like, handle),
-    );
+    const batch = this.#newBatch();
     return using(batch, c.n4m_stats_accumulator_destroy, () => {
       callWith(
         input,
@@ -110,6 +114,13 @@ export class Accumulator {
     if (!(other instanceof Accumulator))
       throw new TypeError("other must be an Accumulator; Accumulator.fromBytes opens stored bytes");
     return opened(other.#state, (more) => this.#add(more));
+  }
+
+  /** Forgets all rows and any training series, and returns this accumulator. */
+  reset() {
+    checkSurplus("reset", 0, () => arguments);
+    this.#state = this.#empty ?? using(this.#newBatch(), c.n4m_stats_accumulator_destroy, stored);
+    return this;
   }
 
   /** Returns the scores of the rows so far: numbers for one column, and arrays for several. */
@@ -142,6 +153,7 @@ export class Accumulator {
       ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
       : new Uint8Array(bytes);
     accumulator.#state = opened(view, stored);
+    accumulator.#empty = undefined;
     return accumulator;
   }
 }

@@ -49,7 +49,7 @@ export function listMetrics() {
   return metrics;
 }
 
-const [WITH_UPPER, WITH_NO_TRUTH] = [4, 32];
+const [WITH_UPPER, WITH_NO_TRUTH] = [4, 32]; // from n4m/metrics.h
 
 /**
  * That which models are compared by. The default is the first that the input would be scored with.
