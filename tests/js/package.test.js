@@ -411,6 +411,10 @@ test("no function ignores a surplus argument, but each may be a callback", () =>
     score: [Y, P, {}],
     scoreGroups: [Y, P, Y, {}],
     scoreModels: [Y, { P }, {}],
+    rankModels: [Y, { P }, {}],
+    calibration: [Y, { members: [P, P, P] }, {}],
+    formatInterval: [1, 0, 2],
+    formatP: [0.5, {}],
     scoreInterval: [Y, P, P, { level: 0.5 }],
     bootstrap: [Y, P, {}],
     compare: [Y, P, P, {}],
@@ -464,4 +468,12 @@ test("every export has help with an example that runs", () => {
       assert.deepEqual(printed, example.match(/(?<=; \/\/ ).*/g), name);
     }
   }
+});
+
+test("a reset keeps only the options", () => {
+  const fresh = new Accumulator({ metrics: "mae" }).toBytes();
+  const used = Accumulator.fromBytes(fresh).update(Y, P, { weights: Y.map(() => 2) });
+  assert.deepEqual(used.reset().toBytes(), fresh);
+  const again = new Accumulator().update(Y, P).reset();
+  assert.equal(again.update([3], { members: [[1, 5]] }).result().crps, 1);
 });
