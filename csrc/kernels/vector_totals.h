@@ -100,6 +100,13 @@ INLINE void add_signed(total *t, vec sign, pair x) {
 INLINE vec sign_at(vec x) { return (vec)(((bits)x & SIGN_BIT) | to_bits(1.0)); }
 INLINE vec where(bits condition, vec x) { return (vec)(condition & (bits)x); }
 
+/* Adds x times the sign of `of`. Where that product is not fused, flipping a bit is quicker. */
+INLINE void add_with_sign(total *t, vec of, pair x) {
+    const bits flip = (bits)of & SIGN_BIT;
+    const pair flipped = {(vec)((bits)x.head ^ flip), (vec)((bits)x.tail ^ flip), x.has_tail};
+    add_signed(t, FUSED ? sign_at(of) : broadcast(1), FUSED ? x : flipped);
+}
+
 INLINE pair pair_where(bits condition, pair x) {
     return (pair){where(condition, x.head), where(condition, x.tail), x.has_tail};
 }
@@ -112,15 +119,15 @@ INLINE void add_terms(total t[N_KERNEL_BALLS], row_vector row, vec limit, bool w
     add_signed(&t[BALL_W], one, w);
     add_signed(&t[BALL_Y], one, wy);
     add_signed(&t[BALL_D], one, wd);
-    add_signed(&t[BALL_ABS_D], sign, wd);
-    add_signed(&t[BALL_ABS_Y], sign_at(row.y), wy);
+    add_with_sign(&t[BALL_ABS_D], d.head, wd);
+    add_with_sign(&t[BALL_ABS_Y], row.y, wy);
     add_square(&t[BALL_YY], wy, y, weighted);
     add_square(&t[BALL_DD], wd, d, weighted);
     add_product(&t[BALL_YD], wd, y);
     t[BALL_MAX_DISTANCE].low = larger(t[BALL_MAX_DISTANCE].low, absolute(d.head));
 
     /* In their sweep the reference stands for p. */
-    add_signed(&t[BALL_REFERENCE_ABS_D], sign, wd);
+    add_with_sign(&t[BALL_REFERENCE_ABS_D], d.head, wd);
     add_product(&t[BALL_REFERENCE_DD], wd, d);
 
     /* The tail decides only where the head is on the limit. */

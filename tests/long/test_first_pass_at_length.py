@@ -46,6 +46,7 @@ OF_A_BOUND = {
         "int k) {\n    if (k == BALL_MAX_DISTANCE)",
         "int k) {\n    if (0)",
     ),
+    "sign of a tail kept": (TOTALS, "(vec)((bits)x.tail ^ flip)", "x.tail"),
     "a maximum of one lane": (SUMS, "of->one_cell ? most : x", "x"),
     "a refused lane added": (SUMS, "choose(taken, x, load(to + of->place))", "x"),
     "earlier blocks lost": (SUMS, "if (!all_are_first)", "if (0)"),
