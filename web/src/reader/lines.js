@@ -8,6 +8,7 @@ import { isNumber, WORDS } from "./spelling.js";
 
 const ROW = "row";
 const [NOTE, UNIT] = [new RegExp(`^(${WORDS.note})`), new RegExp(`^(${WORDS.unit})$`)];
+const COMMENT = new RegExp(`^${WORDS.comment}`);
 const SECOND_HEADER =
   "is a second header with another order, and no rows stand between them; put each above its own rows";
 
@@ -87,7 +88,7 @@ export class Sorter {
     const hasNumber = row.some(isNumber);
     if ((this.#isElsewhere ||= followsTitle && !hasNumber)) return REASONS.otherTable;
     const aligned = header.aligned(row);
-    if (header.hasComments && row[0].startsWith("#") && !isMissing(row[0])) {
+    if (header.hasComments && COMMENT.test(row[0])) {
       if (isComment(row) || !(aligned && hasNumber)) return REASONS.note;
       this.commented.push(this.rows.length);
     }
@@ -145,12 +146,11 @@ export class Sorter {
 }
 
 /**
- * A sample has a label, so any words will do where the first cell is empty.
+ * Dashes may stand for missing values, unless they fill the whole row.
  * @type {(cells: Row, row: Row) => boolean}
  */
 function areUnits(cells, row) {
   if (!cells.length || cells.some(isMissing)) return false;
-  if (!isFilled(row[0]) && cells.every((cell) => /^\p{L}/u.test(cell))) return true;
   const isRule = !/[\p{L}\p{N}]/u.test(cells.join("")) && !cells.includes("%");
   return (isRule ? row.filter(Boolean) : cells).every((cell) => UNIT.test(cell.trim()));
 }

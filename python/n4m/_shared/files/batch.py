@@ -85,6 +85,11 @@ class Cells:
         column: Any = self.stored if self.text is None else self.text
         return shown(column[row].as_py()).strip()
 
+    def is_empty(self) -> Mask:
+        if self.text is None:
+            return mask_of(pc.is_null(self.stored))
+        return mask_of(pc.equal(trimmed(self.text.cast(pa.string())), ""))
+
     def coded_labels(self, name: str) -> tuple[pa.Array, pa.Array]:
         """The label of each distinct cell, and which of them each row has."""
         column: Any = self.stored if self.text is None else self.text

@@ -155,7 +155,7 @@ class Sorter:
         if self._is_elsewhere:
             return OTHER_TABLE
         aligned = header.aligned(row)
-        if header.has_comments and row[0].startswith("#") and not is_missing(row[0]):
+        if header.has_comments and re.match(WORDS["comment"], row[0]):
             if is_comment(row) or not (aligned and has_number):
                 return NOTE
             if not self._source.reading.all_rows:
@@ -226,11 +226,9 @@ class Sorter:
 
 
 def _are_units(cells: Row, row: Row) -> bool:
-    """A sample has a label, so any words will do where the first cell is empty."""
+    """Dashes may stand for missing values, unless they fill the whole row."""
     if not cells or any(map(is_missing, cells)):
         return False
-    if not row[0].strip() and all(cell[0].isalpha() for cell in cells):
-        return True
     is_rule = not any(map(str.isalnum, "".join(cells))) and "%" not in cells
     return all(
         re.fullmatch(WORDS["unit"], x.strip()) for x in (filter(None, row) if is_rule else cells)

@@ -62,7 +62,17 @@ def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Ite
 def _read_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     """The next batch is decoded while this one is scored."""
     with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, batches, None)
-        while (batch := coming.result()) is not None:
-            coming = pool.submit(next, batches, None)
-            yield batch
+        coming = pool.submit(_gathered, batches)
+        while table := coming.result():
+            coming = pool.submit(_gathered, batches)
+            yield from table.to_batches()
+
+
+def _gathered(batches: Iterator[pa.RecordBatch]) -> pa.Table | None:
+    """A batch ends with its row group, and many small ones would cost more than to join them."""
+    parts, n_rows = [], 0
+    for batch in batches:
+        parts.append(batch)
+        if (n_rows := n_rows + len(batch)) >= _BATCH_ROWS:
+            break
+    return pa.Table.from_batches(parts).combine_chunks() if parts else None

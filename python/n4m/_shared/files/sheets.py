@@ -107,12 +107,16 @@ class _Block:
         self._rows, self._sorter = rows, sorter
         header, j = sorter.header, next(iter(sorter.header.keys.values()), 0)
         names = {getattr(cell, "value", None) for cell in header.cells}
-        is_plain = [type(x[j]) is float and x[j] not in names for x in rows]
-        self.is_odd = ~np.array(is_plain, bool)
+        self.is_odd = np.array(
+            [
+                type(x[j]) is not float or x[j] in names or (type(x[0]) is str and x[0][:1] == "#")
+                for x in rows
+            ],
+            bool,
+        )
         self.is_blank, self.is_empty = np.zeros((2, len(rows)), bool)
         for i in np.flatnonzero(self.is_odd).tolist():
             self.is_blank[i] = rows[i].count("") == len(rows[i])
-        self.is_odd |= np.array([type(x[0]) is str and x[0][:1] == "#" for x in rows], bool)
         self.is_odd &= ~self.is_blank
 
     def row(self, i: int) -> tuple[Row, int]:

@@ -1,40 +1,41 @@
-"""Leaves out the summaries that people add to a table, by the rule of docs/files.md.
+"""Leaves the summaries out of a stream of batches.
 
-A label claims a statistic, and the numbers prove it. Rows wait, in their order, from the first
-one whose label may yet be proven. All else that is kept of them is running sums.
+It keeps the rows whose labels make a claim, and a tally of the others. Batches wait, in their
+order, from the first row that may yet prove a summary.
 """
 
 import itertools
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from n4m._shared.binding import Doubles, N4mError
+from n4m._shared.binding import N4mError
 
 from .batch import Batch, Source
-from .claims import ANY_CLAIM, FAILS, LEADING, PROVES, Label, Marked, claim_of
+from .claims import ANY_CLAIM, STATISTICS, SUMMING, Label, Mark, Tally, claim_of
 from .spelling import number_parts
-from .text import Row, bytes_of, matches, trimmed
+from .summaries import ABOVE_ROWS, verdict
+from .text import Mask, Row, bytes_of, matches, trimmed
 
-_CLOSING_ROWS = 20
+_FIRST_REVIEW = 16  # marks, and again as they double, so that labels that are data cost little
+_MOST_QUESTIONS = 1000  # after which one is put at once
 
 
 def without_totals(batches: Iterable[Batch]) -> Iterator[Batch]:
-    for _, table in itertools.groupby(batches, lambda batch: batch.table):
-        judge = None
-        for batch in table:
+    for _, each in itertools.groupby(batches, lambda batch: batch.table):
+        table = None
+        for batch in each:
             if batch.keys and not batch.source.is_nonmem:
-                yield from (judge := judge or _Judge(batch)).passed(batch)
+                table = table or _Table(batch)
+                yield from table.add(batch)
             else:
                 yield batch
-        yield from judge.rest() if judge else ()
+        yield from table.finish() if table else ()
 
 
 def leave_out_total(source: Source, line: int, row: Row) -> None:
@@ -42,243 +43,127 @@ def leave_out_total(source: Source, line: int, row: Row) -> None:
     source.account.leave_out_line("as a total", f"{source.quote(line, row)}; {way_out}")
 
 
-class _Judge:
+class _Table:
     def __init__(self, first: Batch) -> None:
-        self._source, self._keys = first.source, first.keys
-        self._drops = first.source.reading.totals == "drop"
+        self._source = first.source
         self._waiting: deque[Batch] = deque()
-        self._codes: dict[tuple[int, str], int] = {}
-        self._labels = [Label("", -1, has_fallen=True)]  # by their codes; 0 is none
-        k = len(self._keys)
-        self._last: tuple[Any, ...] = np.zeros((k, 0)), np.zeros(0, int), np.zeros(0, int)
-        # Sums of the ordinary rows and of all, now and where the run of each began.
-        self._ordinary, self._every, self._run_start, self._last_mark = np.zeros((4, 2, k))
-        self._since: dict[int, Doubles] = {}
-        self._n_ordinary, self._n_at_last_mark, self._led_column = 0, 0, -1
-        self._low, self._high = np.full(k, np.inf), np.full(k, -np.inf)
-        self._centre, self._squares, self._n_nonzero = np.full(k, np.nan), np.zeros(k), np.zeros(k)
+        self._marks: list[Mark] = []
+        self._plain = Tally(len(first.keys))
+        self._samples: set[Label] = set()  # whose further rows are not marked
+        self._next_review = _FIRST_REVIEW
 
-    def passed(self, batch: Batch) -> Iterator[Batch]:
-        """Takes all rows but the last few, which may close the table."""
-        self._waiting.append(batch)
-        new: Any = (
-            np.array([batch.lenient(key)[0] for key in self._keys]),
-            self._coded(batch),
-            batch.lines,
-        )
-        if len(batch) < _CLOSING_ROWS:
-            new = tuple(np.concatenate(x, -1) for x in zip(self._last, new, strict=True))
-        else:
-            self._take(*self._last)
-        self._take(*(x[..., :-_CLOSING_ROWS] for x in new))
-        self._last = tuple(x[..., -_CLOSING_ROWS:] for x in new)
-        standing = (x.rows[0].line for x in self._labels if x.rows and not x.has_fallen)
-        line = min([self._last[2][0], *standing])
-        while self._waiting[0].lines[-1] < line:
-            yield replace(self._waiting.popleft(), first_cells={})
-        if len(self._waiting) > 2 and self._waiting[-3].lines[-1] < self._last[2][0]:
-            self._waiting[-3] = replace(self._waiting[-3], first_cells={}, cells_of=lambda _: ())
+    def add(self, batch: Batch) -> list[Batch]:
+        """Returns those that need wait no longer. The last one always waits."""
+        self._mark(batch)
+        standing = (mark.line for mark in self._marks if mark.label.claim)
+        first, passed = next(standing, math.inf), []
+        while self._waiting and self._waiting[0].lines[-1] < first:
+            passed.append(self._waiting.popleft())
+        if self._waiting:  # its lines would stay in memory
+            self._waiting[-1] = replace(self._waiting[-1], cells_of=lambda _: ())
+        self._waiting.append(replace(batch, first_cells={}))
+        return passed
 
-    def rest(self) -> Iterator[Batch]:
-        values, codes, lines = self._last
-        self._take(values[:, :-1], codes[:-1], lines[:-1], is_end=bool(codes[-1]))
-        asked = {} if codes[-1] else self._if_sum(self._marked(lines[-1], values[:, -1]))
-        self._take(values[:, -1:], codes[-1:], lines[-1:], is_end=True)
-        found, below = self._verdicts(asked)
-        if asked and not self._drops:
-            (row, why), option = asked[line := min(asked)], self._source.reading.option
+    def finish(self) -> Iterator[Batch]:
+        proven, asked = verdict(self._marks, self._plain)
+        self._ask(asked := asked | self._last_row_if_a_sum(proven))
+        gone = {mark.line: mark.cells for mark in (*proven, *asked)}
+        for line in sorted(gone):
+            leave_out_total(self._source, line, gone[line])
+        end = next((mark.line for mark, why in asked.items() if why == ABOVE_ROWS), math.inf)
+        for batch in self._waiting:
+            kept = ~np.isin(batch.lines, list(gone))
+            if n_below := np.count_nonzero(kept & (batch.lines > end)):
+                self._source.account.leave_out_rows("as a total", int(n_below))
+            yield batch[kept & (batch.lines < end)]
+
+    @np.errstate(all="ignore")
+    def _mark(self, batch: Batch) -> None:
+        values, start = np.array([batch.lenient(key)[0] for key in batch.keys]), 0
+        for row, label in _claims(batch, self._samples):
+            if label in self._samples:
+                continue
+            self._plain.add(values[:, start:row])
+            self._marks.append(_marked(batch, row, label, self._plain))
+            start = row + 1
+            if len(self._marks) == self._next_review:
+                self._review()
+        self._plain.add(values[:, start:])
+
+    def _review(self) -> None:
+        """A label that is nowhere a summary, in three rows or more, is data from now on."""
+        proven, asked = verdict(self._marks, self._plain)
+        if len(asked) > _MOST_QUESTIONS:
+            self._ask(asked)
+        counts = Counter(mark.label for mark in self._marks)
+        standing = {mark.label for mark in (*proven, *asked)}
+        self._samples |= {label for label, n in counts.items() if n > 2} - standing
+        for mark in self._marks:
+            if mark.label in self._samples:  # whose batch may be gone when the verdict falls
+                mark.label = mark.label._replace(claim="")
+        self._next_review *= 2
+
+    def _ask(self, asked: dict[Mark, str]) -> None:
+        if asked and self._source.reading.totals != "drop":
+            mark, option = min(asked, key=lambda mark: mark.line), self._source.reading.option
             raise N4mError(
-                f"{self._source.quote(line, row.cells)} {why}; leave such rows out "
+                f"{self._source.quote(mark.line, mark.cells)} {asked[mark]}; leave such rows out "
                 f"with {option('totals', 'drop')}, or score all with {option('totals', 'keep')}"
             )
-        found |= {line: row for line, (row, _) in asked.items()}
-        for line in sorted(found):
-            leave_out_total(self._source, line, found[line].cells)
-        for batch in self._waiting:
-            kept = ~np.isin(batch.lines, list(found))
-            if count := int((kept & (batch.lines > below)).sum()):
-                self._source.account.leave_out_rows("as a total", count)
-            yield replace(batch, first_cells={})[kept & (batch.lines <= below)]
-
-    def _coded(self, batch: Batch) -> NDArray[np.intp]:
-        """The first claim of each row. Its label is empty if all is, left of the numbers."""
-        codes = np.zeros(len(batch), np.intp)
-        left = range(min(self._keys.values()) or int(not self._source.wanted.scored))
-        is_empty = np.full(len(batch), bool(left) and set(left) <= batch.first_cells.keys())
-        for j, cells in reversed(list(batch.first_cells.items())):
-            if cells.text is None:
-                is_empty &= np.asarray(cells.stored.is_null()) | (j not in left)  # type: ignore[union-attr]
-                continue
-            text = trimmed(pc.cast(cells.text, pa.string()))
-            if j in left and is_empty.any():
-                is_empty &= np.asarray(pc.binary_length(text)) == 0
-            if bytes_of(text).max(initial=0) > ord("9") and (has := matches(text, ANY_CLAIM)).any():
-                coded = text.filter(has).dictionary_encode()
-                known = [self._code(j, x, claim_of(x)) for x in coded.dictionary.to_pylist()]
-                codes[has] = np.take(known, np.asarray(coded.indices))
-        if (is_empty := is_empty & (codes == 0) if is_empty.any() else is_empty).any():
-            codes[is_empty] = self._code(0, "", "either")
-        return codes
-
-    def _code(self, column: int, text: str, claim: str | None) -> int:
-        if claim and (column, text.lower()) not in self._codes:
-            self._codes[column, text.lower()] = len(self._labels)
-            self._labels.append(Label(claim, column))
-        return self._codes.get((column, text.lower()), 0)
 
     @np.errstate(all="ignore")
-    def _take(self, values: Doubles, codes: Any, lines: Any, is_end: bool = False) -> None:
-        if not len(codes):
-            return
-        ordinary = values
-        if not codes.any():
-            self._led_column = -1
-        else:
-            leads = np.array([x.claim in LEADING for x in self._labels])[codes]
-            leader = np.maximum.accumulate(
-                np.where(leads | (codes == 0), np.arange(len(codes)), -1)
-            )
-            columns = np.array([x.column for x in self._labels])[codes]
-            led = np.where(leader < 0, self._led_column, columns[leader])
-            is_marked, self._led_column = (codes > 0) & (led == columns), led[-1]
-            is_marked |= np.logical_and.accumulate(codes[::-1] > 0)[::-1] & is_end
-            for code in np.unique(codes[~is_marked]):
-                self._labels[code].has_fallen = True
-            self._note(values, codes, lines, is_marked)
-            ordinary = values[:, ~is_marked]
-        sums = _sums(ordinary)
-        self._every = self._every + (sums if ordinary is values else _sums(values))
-        self._ordinary, self._n_ordinary = (
-            self._ordinary + sums,
-            self._n_ordinary + ordinary.shape[1],
-        )
-        self._low = np.fmin(self._low, np.fmin.reduce(ordinary, 1, initial=np.inf))
-        self._high = np.fmax(self._high, np.fmax.reduce(ordinary, 1, initial=-np.inf))
-        self._centre = np.where(np.isfinite(self._centre), self._centre, self._low)
-        self._squares += _sums(np.square(ordinary - self._centre[:, None]))[0]
-        if self._n_nonzero.min() < 3:
-            self._n_nonzero += (np.abs(ordinary) > 0).sum(1)
-
-    def _note(self, values: Doubles, codes: Any, lines: Any, is_marked: Any) -> None:
-        """Notes what each marked row may sum up: the ordinary rows above it, their last run, and,
-        since other labels may be samples, all rows since the last summary in its column."""
-        terms = np.array([np.nan_to_num(values), ~np.isnan(values)])
-        ordinary = self._ordinary[..., None] + np.cumsum(terms * ~is_marked, -1)
-        every = self._every[..., None] + np.cumsum(terms, -1)
-        n_above = self._n_ordinary + np.cumsum(~is_marked)
-        marks = np.flatnonzero(is_marked)
-        # A run starts where the marks before the last ordinary rows stood.
-        is_new = np.diff(n_above[marks], prepend=self._n_at_last_mark) > 0
-        before = np.maximum.accumulate(np.where(is_new, np.arange(len(marks)), -1))
-        starts = np.dstack([self._run_start, self._last_mark, ordinary[..., marks]])[
-            ..., before + 1
-        ]
-        if len(marks):
-            self._run_start, self._last_mark = starts[..., -1], ordinary[..., marks[-1]]
-            self._n_at_last_mark = n_above[marks[-1]]
-        for k, (i, code) in enumerate(zip(marks.tolist(), codes[marks].tolist(), strict=True)):
-            if (label := self._labels[code]).has_fallen:
-                continue
-            label.rows.append(row := self._marked(lines[i], values[:, i]))
-            since = every[..., i] - terms[..., i] - self._since.get(label.column, 0)
-            row.bases = np.array(
-                [ordinary[..., i], ordinary[..., i] - starts[..., k], since]
-            ).tolist()
-            row.n_above = n_above[i]
-            if label.claim not in LEADING:
-                continue
-            grade = max(row.holds(label.claim, x, [math.inf] * len(values)) for x in row.bases)
-            if grade == PROVES:
-                self._since[label.column] = every[..., i].copy()
-            elif not grade and not (label.claim == "sum" and self._drops):
-                label.misses.add(str(row.values))
-                label.has_fallen = len(label.misses) > 2
-
-    def _marked(self, line: int, values: Doubles) -> Marked:
-        cells = next(x for x in reversed(self._waiting) if x.lines[0] <= line).cells_of(line)
-        units = []
-        for parts in (number_parts("".join(cells[j : j + 1])) for j in self._keys.values()):
-            digits = len(parts["fraction"] or "") if parts else 0
-            units.append(float(f"1e{int((parts and parts['exponent']) or 0) - digits}"))
-        return Marked(int(line), cells, values.tolist(), units)
-
-    @np.errstate(all="ignore")
-    def _sds(self, less: int = 1) -> list[float]:
-        total, n = self._ordinary
-        spread = self._squares - (total - n * self._centre) ** 2 / n
-        return list(np.nan_to_num(np.sqrt(spread / (n - less)), posinf=0).tolist())
-
-    def _if_sum(self, last: Marked) -> dict[int, tuple[Marked, str]]:
-        """A claim in a column that is grouped by names a series."""
-        has_one_sign = ((self._low >= 0) | (self._high <= 0)) & (self._n_nonzero >= 3)
-        is_sum = has_one_sign.all() and last.holds("sum", self._ordinary.tolist(), self._sds())
-        if not is_sum or any(claim_of(cell.strip()) for cell in last.cells):
+    def _last_row_if_a_sum(self, proven: set[Mark]) -> dict[Mark, str]:
+        """Of three or more rows of one sign. A claim in a column that is grouped by is a name."""
+        plain = self._plain
+        last = _marked(self._waiting[-1], -1, Label(0, "", "sum"), plain)
+        is_marked = bool(self._marks) and self._marks[-1].line == last.line
+        if is_marked or any(claim_of(cell.strip()) for cell in last.cells):
             return {}
-        return {last.line: (last, "could be a total, as it is the sum of the rows above")}
-
-    @np.errstate(all="ignore")
-    def _grade(self, label: Label) -> int:
-        if label.has_fallen:
-            return FAILS
-        sds, claim, ordinary = self._sds(), label.claim, self._ordinary.tolist()
-        if claim in LEADING:
-            others = (self._every - _sums(np.array([row.values for row in label.rows]).T)).tolist()
-            grades = [
-                max(row.holds(claim, base, sds) for base in [*row.bases, ordinary, others])
-                for row in label.rows
-            ]
-        else:
-            targets = {"n": [ordinary[1]], "min": [self._low], "max": [self._high]}
-            targets["sd"] = [sds, self._sds(0)]
-            room = [0.0] * len(sds) if claim == "n" else sds
-            grades = [
-                max((row.equals(x, room) for x in targets.get(claim, ())), default=FAILS)
-                * (row.n_above == self._n_ordinary > 1)
-                for row in label.rows
-            ]
-        return min(grades) and max(grades)
-
-    def _verdicts(self, asked: dict[int, tuple[Marked, str]]) -> tuple[dict[int, Marked], float]:
-        """The summaries, and the line below which all rows are in doubt. Adds to `asked`."""
-        labels = [label for label in self._labels if label.rows]
-        grades = list(map(self._grade, labels))
-        graded = list(zip(labels, grades, strict=True))
-        columns = {label.column for label, grade in graded if grade == PROVES}
-        agreeing = [label for label, grade in graded if grade and label.column in columns]
-        proven = [x for x in agreeing if any(np.nan_to_num(row.values).any() for row in x.rows)]
-        found = {row.line: row for label in proven for row in label.rows}
-        # The first line of the summaries that stand together in a column.
-        together = (((row.n_above, x.column), row.line) for x in proven for row in x.rows)
-        places = dict(sorted(together, reverse=True))
-        for label, grade in (x for x in graded if x[0].rows[0].line not in found):
-            first, is_alone = label.rows[0], len(label.rows) == 1
-            is_outer = first.n_above in (0, self._n_ordinary) and self._n_ordinary > 0
-            if label.claim not in LEADING and not label.has_fallen:
-                for row in (row for row in label.rows if (row.n_above, label.column) in places):
-                    is_below = row.line > places[row.n_above, label.column]
-                    if is_below and row.n_above == self._n_ordinary:
-                        found[row.line] = row
-                    else:
-                        asked[row.line] = row, "could be a total, as it stands beside one"
-            elif (
-                label.claim == "sum"
-                or (label.claim in ("mean", "overall") and is_alone and is_outer)
-                or (grade and label.column in columns)  # zeros among proven summaries
-            ):
-                why = "could be a total, as its label says, but its numbers do not prove it"
-                asked |= {row.line: (row, why) for row in label.rows}
-        for label in proven:
-            row = label.rows[0]
-            is_last = len(label.rows) == 1 and row.n_above == max(places)[0] < self._n_ordinary
-            if is_last and row.holds(label.claim, row.bases[0], self._sds()) == PROVES:
-                why = "sums up the rows above, so each row below it could be a total too"
-                asked[row.line] = row, why
-                return found, row.line
-        return found, math.inf
+        samples = sum(mark.terms for mark in self._marks if mark not in proven)
+        others = plain.sums + samples - last.terms
+        has_one_sign = ((plain.low >= 0) | (plain.high <= 0)) & (plain.n_nonzero > 3)
+        if has_one_sign.all() and last.sums_up(others, plain.sds()):
+            return {last: "could be a total, as it is the sum of the rows above"}
+        return {}
 
 
-def _sums(values: Doubles) -> Doubles:
-    totals = values.sum(1)
-    if not np.isnan(totals).any():
-        return np.array([totals, [values.shape[1]] * len(values)])
-    return np.array([np.nansum(values, 1), (values == values).sum(1)])
+def _marked(batch: Batch, row: int, label: Label, above: Tally) -> Mark:
+    cells, units = batch.cells_of(line := int(batch.lines[row])), []
+    for j in batch.keys.values():
+        parts = number_parts(cells[j]) if j < len(cells) else None
+        power = int(parts["exponent"] or 0) - len(parts["fraction"] or "") if parts else 0
+        units.append(float(f"1e{power}"))
+    values = np.array([batch.lenient(key)[0][row] for key in batch.keys])
+    return Mark(label, line, cells, values, units, above.n_rows, above.sums.copy())
+
+
+def _claims(batch: Batch, samples: set[Label]) -> Iterator[tuple[int, Label]]:
+    """Each row whose label makes a claim, with that label."""
+    labels, codes = [Label(0, "", "either")], np.where(_has_no_label(batch), 0, -1)
+    ranks = np.full(len(batch), len(SUMMING + STATISTICS), np.int8)
+    for j, cells in batch.first_cells.items():
+        if cells.text is None:
+            continue
+        text = trimmed(pc.cast(cells.text, pa.string()))
+        has_letters = bytes_of(text).max(initial=0) > ord("9")
+        if has_letters and len(rows := np.flatnonzero(matches(text, ANY_CLAIM))):
+            coded = pc.utf8_lower(text.take(rows)).dictionary_encode()
+            new = [Label(j, x, claim_of(x) or "other") for x in coded.dictionary.to_pylist()]
+            which = np.asarray(coded.indices)
+            rank = np.array([(SUMMING + STATISTICS).index(x.claim) for x in new])[which]
+            wins = rank < ranks[rows]
+            codes[rows[wins]], ranks[rows[wins]] = len(labels) + which[wins], rank[wins]
+            labels += new
+    is_standing = np.array([*(label not in samples for label in labels), False])  # for code -1
+    for row in np.flatnonzero(is_standing[codes]).tolist():
+        yield row, labels[codes[row]]
+
+
+def _has_no_label(batch: Batch) -> Mask:
+    """All is empty, left of the numbers."""
+    left = range(min(batch.keys.values()) or int(not batch.source.wanted.scored))
+    is_empty = np.full(len(batch), bool(left) and all(j in batch.first_cells for j in left))
+    for j in left:
+        if is_empty.any():
+            is_empty &= batch.first_cells[j].is_empty()
+    return is_empty

@@ -74,7 +74,9 @@ class Workbook:
             if wide := set(re.findall(rb' r="([A-Z][A-Z]+)\d+"[^>/]*>', xml)):
                 height = max(map(int, re.findall(rb' r="[A-Z]+(\d+)"[^>/]*>', xml)))
                 _refuse_size(name, height * (1 + max(map(_column, wide))))
-            read = self._book.get_sheet_by_name(name, load_merged_cells=not self._is_ods)
+            # To find merged cells, calamine parses the sheet a second time.
+            may_merge = b"<mergeCell" in xml if self._parts else not self._is_ods
+            read = self._book.get_sheet_by_name(name, load_merged_cells=may_merge)
             _refuse_size(name, (read.end[0] + 1) * (read.end[1] + 1) if read.end else 0)
             sheet = Sheet(read.to_python(skip_empty_area=False), [], {})
             if b' hidden="' in xml:
@@ -83,7 +85,7 @@ class Workbook:
             if b"</f>" in xml:
                 self._note_formulas(xml, sheet)
             # A merged cell is stored in its first row, but people read it as holding for all.
-            for (top, j), (bottom, _) in () if self._is_ods else read.merged_cell_ranges or ():
+            for (top, j), (bottom, _) in (may_merge and read.merged_cell_ranges) or ():
                 for row in sheet.rows[top + 1 : bottom + 1]:
                     if j < len(row) and row.count("") < len(row):
                         row[j] = sheet.rows[top][j]

@@ -48,11 +48,20 @@ def numbered(keys: Keys, ordered: bool = True, argument: str = "by") -> Numberin
             DTYPE_MISMATCH,
         ) from None
     for other in others:
-        pairs = numbering.ranks() * np.int64(len(other.used)) + other.ranks()
-        numbering = _of_integers(pairs, ordered)
+        numbering = _of_integers(_pairs(numbering, other, ordered), ordered)
     if numbering.groups.size > 2 * len(numbering.used) + 64:  # an unused code costs as a group does
         return _of_integers(numbering.ranks())
     return numbering
+
+
+def _pairs(first: Numbering, second: Numbering, ordered: bool) -> Integers:
+    """An integer for each row's two keys. Ranks are closer together than codes, but cost a pass."""
+    a, b = first.groups, second.groups
+    if ordered or a.size * b.size > min(len(a.codes), 2**31 - 1):
+        return first.ranks() * np.int64(len(second.used)) + second.ranks()
+    pairs = a.codes * np.int32(b.size)
+    pairs += b.codes
+    return pairs
 
 
 def stacked(parts: Sequence[Keys]) -> Keys:
@@ -95,6 +104,13 @@ def _of_column(column: Any, ordered: bool) -> Numbering:
         if column.dtype == nw.Enum or not ordered:
             return numbering
         return _by_value(numbering, column[numbering.rows].cast(nw.String).to_arrow())
+    if column.implementation.is_polars() and column.dtype == nw.String:
+        import pyarrow as pa
+
+        # Hashed where Polars holds it, which spares a copy of all the text.
+        coded = _whole(pa.chunked_array(column.to_native()).dictionary_encode())
+        labels = coded.dictionary.cast(pa.large_string())
+        return _of_arrow(pa.DictionaryArray.from_arrays(coded.indices, labels, safe=False), ordered)
     is_arrow = column.implementation.is_pyarrow()
     return _of_arrow(column.to_native() if is_arrow else column.to_arrow(), ordered)
 
@@ -113,14 +129,16 @@ def _of_integers(keys: Integers, ordered: bool = True) -> Numbering:
 
 
 def _close_together(keys: Integers, lowest: int, capacity: int) -> Numbering | None:
-    codes, rows = np.empty(len(keys), np.int32), np.zeros(capacity, np.int64)
+    are_codes = keys.dtype == np.int32 and lowest == 0
+    codes: Any = keys if are_codes else np.empty(len(keys), np.int32)
+    rows = np.zeros(capacity, np.int64)
     size = lib.code_keys(
         ffi.from_buffer(keys),
         keys.itemsize,
         len(keys),
         lowest % 2**64,
         capacity,
-        ffi.from_buffer("int32_t[]", codes),
+        ffi.NULL if are_codes else ffi.from_buffer("int32_t[]", codes),
         ffi.from_buffer("int64_t[]", rows),
     )
     used = np.flatnonzero(rows[:size])
@@ -144,8 +162,7 @@ def _of_arrow(column: Any, ordered: bool) -> Numbering:
 
     if pa.types.is_null(column.type):
         column = column.cast(pa.bool_())
-    coded = column.dictionary_encode()
-    coded = coded if isinstance(coded, pa.Array) else coded.combine_chunks()
+    coded = _whole(column.dictionary_encode())
     indices = coded.indices
     if indices.null_count:
         indices = indices.cast(pa.int64()).fill_null(len(coded.dictionary))
@@ -154,6 +171,12 @@ def _of_arrow(column: Any, ordered: bool) -> Numbering:
     if not (ordered or may_repeat):
         return numbering
     return _by_value(numbering, coded.dictionary.take(coded.indices.take(numbering.rows)))
+
+
+def _whole(column: Any) -> Any:
+    """Arrow would copy even a single chunk."""
+    chunks = getattr(column, "chunks", [column])
+    return chunks[0] if len(chunks) == 1 else column.combine_chunks()
 
 
 def _by_value(numbering: Numbering, values: Any) -> Numbering:

@@ -134,7 +134,7 @@ def _plain(column: Any, may_be_coded: bool = True) -> Any:
         return column if plain == kind else column.cast(plain)
     if plain == kind and may_be_coded and not pa.types.is_floating(kind):
         with contextlib.suppress(pa.ArrowException):  # at a null label, or too many for the codes
-            return column.unify_dictionaries()
+            return column if column.num_chunks == 1 else column.unify_dictionaries()
     return pa.chunked_array(
         [x.dictionary.cast(plain).take(x.indices) for x in column.chunks], plain
     )
