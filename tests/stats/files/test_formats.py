@@ -277,13 +277,19 @@ def test_reading_changes_nothing_in_the_process(write):
     assert (csv.field_size_limit(), warnings.filters) == before
 
 
-def test_an_open_document_sheet(run):
+def open_document(repeats=1):
+    """A header and a row. As in any such file, a million empty rows follow."""
     names = ("office", "table", "text")
     spaces = " ".join(f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"' for x in names)
     word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     number = '<table:table-cell office:value-type="float" office:value="{}"/>'
-    rows = (map(word.format, "yp"), map(number.format, (1, 4)))
-    table = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+    empty = '<table:table-cell table:number-columns-repeated="90"/>'
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'.format
+    table = (
+        row(1, word.format("y") + word.format("p") + empty)
+        + row(repeats, number.format(1) + number.format(4) + empty + number.format(0))
+        + row(10**6, empty)
+    )
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
@@ -293,4 +299,8 @@ def test_an_open_document_sheet(run):
             f'table:name="a">{table}</table:table></office:spreadsheet></office:body>'
             "</office:document-content>",
         )
-    assert run(buffer.getvalue())[0]["mae"] == 3
+    return buffer.getvalue()
+
+
+def test_an_open_document_sheet(run):
+    assert run(open_document())[0]["mae"] == 3

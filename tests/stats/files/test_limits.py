@@ -11,6 +11,8 @@ import zipfile
 import pytest
 import xlsxwriter
 
+from .test_formats import open_document
+
 # Arrow reserves far more address space than it uses, so the peak is measured instead of capped.
 _MOST_MEGABYTES, _MOST_SECONDS = 1200, 20
 _READ = """
@@ -61,6 +63,7 @@ def test_limits(write):
         ("is 500 MB", bomb(b"PAR1\x15", b"\0")),
         ("unpacked workbook is 1 GB", swollen_workbook()),
         ("the limit is 30,000,000", sheet("XFD1048576", is_blank=False)),
+        ("the limit is 30,000,000", open_document(repeats=10**6)),
         ("n is 1000", sheet("XFD1", is_blank=True)),
         ("n is 50000", "".join(f'{{"y": 1, "p": 2, "k{i}": 0}}\n' for i in range(50_000))),
         ("n is 100000", "id,y,p\n" + "a b,,\n,,\nc,1,2\n" * 100_000),

@@ -64,36 +64,43 @@ def stray_quote(line: int) -> N4mError:
 
 
 class Block:
-    """Making one changes nothing else, so any thread may do it. `first` is set afterwards."""
+    """Tells the odd lines, which the `Sorter` looks at one by one, from the plain rows.
+
+    Making one changes nothing else, so any thread may do it. `first` is set afterwards.
+    """
 
     def __init__(self, data: bytes, sorter: Sorter, source: Source) -> None:
         self.data, self.first, self._sorter, self._source = data, 0, sorter, source
-        header, numbers = sorter.header, source.numbers
-        self._separator, mark = str(header.separator), numbers.mark
+        header = sorter.header
+        self._separator, mark = str(header.separator), source.numbers.mark
         self._fits, self._cells = self._split(mark if self._may_be_typed() else None)
+        has_number, has_text, may_be_header = map(self._of_lines, self._read_keys(mark))
+        # Where spaces separate, the words of a note may happen to fit, and one may be a number.
+        may_be_note = has_text if self._separator == " " else has_text & ~has_number
+        self.is_odd = ~self._fits | may_be_header | may_be_note
+        if b"#" in data and header.has_comments:
+            self.is_odd |= matches(self._lines, r'^[\s"]*#')
+        # A title such as "TABLE NO. 2" may fit too, with its number in the one column that is read.
+        if self._separator == " " and len(header.keys) < 2 and b"TABLE NO." in data:
+            self.is_odd |= matches(self._lines, "TABLE")
+        self._sort_lines_without_numbers(np.flatnonzero(~has_number))
 
-        has_number, has_fault = np.zeros((2, self._n_fitting), bool)
+    def _read_keys(self, mark: str | None) -> tuple[Mask, Mask, Mask]:
+        """The rows with a number, those with text, and those that start as a header of years."""
+        header = self._sorter.header
         names = [float(x.replace(",", ".")) for x in header.cells if PLAIN_NUMBER.fullmatch(x)]
-        is_named = has_number.copy()
+        has_number, has_text, is_named = np.zeros((3, self._n_fitting), bool)
         for k, j in enumerate(header.keys.values()):
             cells = self._cells[j]
             values, faults = cells.values, cells.faults
             if values is None or faults is None:
-                values, faults = numbers.parsed(pc.cast(cells.text, pa.string()), mark)
+                values, faults = self._source.numbers.parsed(pc.cast(cells.text, pa.string()), mark)
                 cells.values, cells.faults = (values, faults) if mark else (None, None)
             has_number |= values == values
-            has_fault |= faults
+            has_text |= faults
             if names and not k:
                 is_named = np.isin(values, names)
-        has_number, has_fault, is_named = map(self._of_lines, (has_number, has_fault, is_named))
-        self.is_odd = (
-            ~self._fits | is_named | (has_fault & (~has_number | (self._separator == " ")))
-        )
-        if b"#" in data and header.has_comments:
-            self.is_odd |= matches(self._lines, r'^[\s"]*#')
-        if (source.is_nonmem or len(header.names) <= 3) and b"T" in data and b"TABLE NO." in data:
-            self.is_odd |= has_fault if len(header.keys) > 1 else matches(self._lines, "TABLE")
-        self._sort_lines_without_numbers(np.flatnonzero(~has_number))
+        return has_number, has_text, is_named
 
     def _sort_lines_without_numbers(self, rest: NDArray[np.intp]) -> None:
         self.is_blank, self.is_empty = np.zeros((2, len(self._fits)), bool)
@@ -104,6 +111,7 @@ class Block:
         if is_blank.any():
             signs = "[^ \n]" if self._separator == "\t" else r"\S"
             self.is_empty[rest] = is_blank & matches(lines, signs)
+        # Any that the sorter could take for a note.
         follows_blank = np.roll(self.is_blank, 1)[rest] | (rest == 0)
         words = {re.escape(title.split()[0][:20]) for title in self._sorter.titles}
         starts = [r"\*", r"[^0-9:]+:", *(words if len(words) < 100 else ["."])]
@@ -159,7 +167,9 @@ class Block:
         header, data, separator = self._sorter.header, self.data, self._separator
         extra = range(len(header.names), header.width)
         places, is_simple = sorted({*self._sorter.needed, *extra}) or [0], None
-        if b'"' in data:
+        if (
+            b'"' in data
+        ):  # Arrow forgives stray quotes, so it gets only lines whose quotes are right
             sign, some = rf"\x{ord(separator):02x}", "+" if separator == " " else "*"
             tab = r"\t" * (separator == " ")
             cell = rf'("([^"\n]|"")*"|[^"{sign}{tab}\n]{some})'
@@ -175,7 +185,7 @@ class Block:
             fits, cells = self._parse(data, places, mark)
         if is_simple is not None:
             is_simple[is_simple], fits = fits, is_simple
-        for j in extra:
+        for j in extra:  # cells beyond the last name must be empty
             is_empty = np.asarray(pc.binary_length(cells[j].text)) == 0
             fits[fits], cells = is_empty, {k: x[is_empty] for k, x in cells.items()}
         self._n_fitting = int(np.count_nonzero(fits))

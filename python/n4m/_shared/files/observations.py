@@ -1,4 +1,4 @@
-"""The rows of a pharmacometric table that hold no measured value. docs/files.md has the sources."""
+"""The rows of a pharmacometric table that hold no measured value."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any

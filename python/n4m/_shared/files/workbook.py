@@ -56,6 +56,13 @@ class Workbook:
             raise N4mError("this is a zip archive, and no workbook; unpack it first")
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise N4mError("the limit for an unpacked workbook is 1 GB; save the sheet as CSV")
+        if self._is_ods:  # all of whose sheets calamine reads at once
+            for table in archive.read("content.xml").split(b"<table:table ")[1:]:
+                width = max(
+                    _extent(row, b"cell", b"columns") for row in table.split(b"</table:table-row>")
+                )
+                name = table.partition(b'name="')[2].partition(b'"')[0].decode()
+                _refuse_size(name, width * _extent(table, b"row", b"rows"))
         if "xl/workbook.xml" in names:
             book = archive.read("xl/workbook.xml")
             # Libraries that write formulas store 0 for them, and ask for a calculation.
@@ -112,6 +119,13 @@ class Workbook:
 
 def _column(letters: bytes) -> int:
     return sum((x - ord("@")) * 26**k for k, x in enumerate(reversed(letters))) - 1
+
+
+def _extent(xml: bytes, element: bytes, axis: bytes) -> int:
+    """In ods, how many rows or cells there are up to the last value. One may stand for many."""
+    xml = xml[: xml.find(b">", xml.rfind(b"value-type="))] if b"value-type=" in xml else b""
+    repeats = re.findall(rb'number-%s-repeated="(\d+)"' % axis, xml)
+    return xml.count(b"<table:table-" + element) + sum(int(n) - 1 for n in repeats)
 
 
 def _refuse_size(name: str, n_cells: int) -> None:
