@@ -34,10 +34,10 @@ class _Shape(NamedTuple):
     def of(cls, lines: Iterable[tuple[int, Row]]) -> "_Shape":
         rows, counts, size = dict[int, Row](), dict[int, int](), 0
         for line, row in lines:
-            is_full = size > SAMPLED_CELLS and len(counts) >= _LEAST_ROWS
-            if is_full or (counts and is_nonmem_title(row)):
+            is_title = is_nonmem_title(row)
+            if (size > SAMPLED_CELLS and len(counts) >= _LEAST_ROWS) or (counts and is_title):
                 break
-            if not is_nonmem_title(row):
+            if not is_title:
                 rows[line] = row
                 if count := sum(map(is_number, row)):
                     counts[line], size = count, size + len(row)
@@ -115,14 +115,10 @@ def _by_shape(head: Head, header: bool | int) -> tuple[str | None, int | None]:
 
 def _most_names(lines: Lines, shape: _Shape, separator: str | None) -> int | None:
     """The first line with the most names above the first row of numbers, or else that row."""
-    body = [
-        i
-        for i, row in shape.sample.items()
-        if len(row) == shape.width
-        and sum(is_number(row[j]) for j in shape.numeric[:FIRST_CELLS])
-        >= min(2, len(shape.numeric))
-    ]
-    first = body[0] if body and shape.numeric else max(lines, default=0) + 1
+    numeric, end = shape.numeric[:FIRST_CELLS], max(lines, default=0) + 1
+    fitting = ((i, row) for i, row in shape.sample.items() if numeric and len(row) == shape.width)
+    body = (i for i, row in fitting if sum(is_number(row[j]) for j in numeric) >= len(numeric[:2]))
+    first = next(body, end)
     ranks = {}
     for i, row in itertools.takewhile(lambda item: item[0] < first, lines.items()):
         names = uncommented(row, separator)
@@ -133,7 +129,7 @@ def _most_names(lines: Lines, shape: _Shape, separator: str | None) -> int | Non
             ranks[i] = not is_comment(row), count
     if ranks or first not in lines:
         return max(ranks, key=ranks.__getitem__, default=None)
-    row, second = lines[first], lines[body[1]] if len(body) > 1 else ()
+    row, second = lines[first], lines.get(next(body, end), ())
     has_name = any(is_word(row[j]) for j in shape.numeric) and not any(map(is_word, second[1:]))
     return first if has_name or (_is_axis(row) and not _is_axis(second)) else None
 

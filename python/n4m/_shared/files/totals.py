@@ -139,7 +139,7 @@ def _marked(batch: Batch, row: int, label: Label, above: Tally) -> Mark:
 
 def _claims(batch: Batch, samples: set[Label]) -> Iterator[tuple[int, Label]]:
     """Each row whose label makes a claim, with that label."""
-    labels, codes = [Label(0, "", "either")], np.where(_has_no_label(batch), 0, -1)
+    labels, codes = [Label(0, "", "either")], _has_no_label(batch).astype(np.int32)  # from 1
     ranks = np.full(len(batch), len(SUMMING + STATISTICS), np.int8)
     for j, cells in batch.first_cells.items():
         if cells.text is None:
@@ -152,11 +152,11 @@ def _claims(batch: Batch, samples: set[Label]) -> Iterator[tuple[int, Label]]:
             which = np.asarray(coded.indices)
             rank = np.array([(SUMMING + STATISTICS).index(x.claim) for x in new])[which]
             wins = rank < ranks[rows]
-            codes[rows[wins]], ranks[rows[wins]] = len(labels) + which[wins], rank[wins]
+            codes[rows[wins]], ranks[rows[wins]] = len(labels) + 1 + which[wins], rank[wins]
             labels += new
-    is_standing = np.array([*(label not in samples for label in labels), False])  # for code -1
-    for row in np.flatnonzero(is_standing[codes]).tolist():
-        yield row, labels[codes[row]]
+    rows, is_standing = np.flatnonzero(codes), np.array([x not in samples for x in labels])
+    for row in rows[is_standing[codes[rows] - 1]].tolist():
+        yield row, labels[codes[row] - 1]
 
 
 def _has_no_label(batch: Batch) -> Mask:

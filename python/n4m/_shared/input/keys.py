@@ -107,10 +107,7 @@ def _of_column(column: Any, ordered: bool) -> Numbering:
     if column.implementation.is_polars() and column.dtype == nw.String:
         import pyarrow as pa
 
-        # Hashed where Polars holds it, which spares a copy of all the text.
-        coded = _whole(pa.chunked_array(column.to_native()).dictionary_encode())
-        labels = coded.dictionary.cast(pa.large_string())
-        return _of_arrow(pa.DictionaryArray.from_arrays(coded.indices, labels, safe=False), ordered)
+        return _of_arrow(pa.chunked_array(column.to_native()), ordered)  # `to_arrow` would copy it
     is_arrow = column.implementation.is_pyarrow()
     return _of_arrow(column.to_native() if is_arrow else column.to_arrow(), ordered)
 
@@ -170,7 +167,10 @@ def _of_arrow(column: Any, ordered: bool) -> Numbering:
     may_repeat = pa.types.is_dictionary(column.type) or pa.types.is_floating(column.type)
     if not (ordered or may_repeat):
         return numbering
-    return _by_value(numbering, coded.dictionary.take(coded.indices.take(numbering.rows)))
+    values = coded.dictionary
+    if pa.types.is_string_view(values.type):
+        values = values.cast(pa.large_string())
+    return _by_value(numbering, values.take(coded.indices.take(numbering.rows)))
 
 
 def _whole(column: Any) -> Any:
