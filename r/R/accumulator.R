@@ -1,13 +1,19 @@
 # An accumulator is a plain value: the core's stored bytes, and the names of its columns if it has
 # several. So it needs no freeing, and saveRDS() and parallel workers keep it whole.
+#
+# The default metrics depend on the kind of prediction, but stored bytes name theirs. So one with
+# default metrics `waits` for its first rows, and is then made anew from its `options`.
 
-new_accumulator <- function(bytes, columns = NULL) {
-  structure(list(bytes = bytes, columns = columns), class = "n4m_accumulator")
+new_accumulator <- function(bytes, columns = NULL, options = NULL, waits = FALSE) {
+  structure(
+    list(bytes = bytes, columns = columns, options = options, waits = waits),
+    class = "n4m_accumulator"
+  )
 }
 
 accumulator <- function(metrics = NULL, k = NULL, season = NULL, na.rm = FALSE) {
-  request <- list(metrics = joined(metrics), k = k, season = season, na.rm = na.rm)
-  new_accumulator(core("create", request))
+  options <- list(metrics = joined(metrics), k = k, season = season, na.rm = na.rm)
+  new_accumulator(core("create", options), NULL, options, waits = is.null(metrics))
 }
 
 to_bytes <- function(x) {
@@ -26,17 +32,34 @@ from_bytes <- function(bytes) {
 update.n4m_accumulator <- function(object, y_true, y_pred, weights = NULL, reference = NULL,
                                    y_train = NULL, threads = NULL, ...) {
   check_no_more(...)
+  options <- object$options
+  if (is.null(y_true) && !is.null(options)) check_losses_are_meant(substitute(y_true), options$metrics)
   arrays <- arrays_of(list(
     y_true = y_true, y_pred = y_pred, weights = weights, reference = reference, y_train = y_train
   ))
-  request <- c(arrays, list(bytes = to_bytes(object), threads = threads))
-  new_accumulator(core("update", request), common_names(object$columns, names_of_columns(arrays)))
+  timing <- timing_of(y_train, if (is.null(options)) 1 else options$season)
+  if (!is.null(options) && !identical(timing$season, options$season)) {
+    refuse(
+      "y_train has a frequency of ", timing$season, "; give accumulator() that season, or 1",
+      argument = "season"
+    )
+  }
+  waits <- isTRUE(object$waits)
+  start <- if (waits) options else list(bytes = to_bytes(object))
+  new_accumulator(
+    core("update", c(arrays, start, timing, list(threads = threads))),
+    common_names(object$columns, names_of_columns(arrays)), options,
+    waits && NROW(parts_of(y_pred)[[1]]) == 0
+  )
 }
 
 merge.n4m_accumulator <- function(x, y, ...) {
   check_no_more(...)
-  bytes <- core("merge", list(bytes = to_bytes(x), other = to_bytes(y)))
-  new_accumulator(bytes, common_names(x$columns, y$columns))
+  request <- list(bytes = to_bytes(x), other = to_bytes(y))
+  if (identical(x$options, y$options) && (isTRUE(x$waits) || isTRUE(y$waits))) {
+    return(if (isTRUE(x$waits)) y else x)
+  }
+  new_accumulator(core("merge", request), common_names(x$columns, y$columns), x$options %||% y$options)
 }
 
 result <- function(x) {

@@ -1,5 +1,7 @@
 # Converts what users pass into the form that src/request.c reads, which checks lengths and options.
 
+`%||%` <- function(x, otherwise) if (is.null(x)) otherwise else x
+
 joined <- function(metrics) {
   if (is.null(metrics)) {
     return(NULL)
@@ -10,6 +12,16 @@ joined <- function(metrics) {
   paste(metrics, collapse = ",")
 }
 
+# A misspelt data$column is NULL too, and must not turn predictions into losses.
+check_losses_are_meant <- function(written, metrics) {
+  if (!is.null(written) && !identical(tolower(metrics), "mean")) {
+    refuse(
+      'y_true is NULL; if the predictions are losses, write NULL itself or name the metric "mean"',
+      argument = "y_true"
+    )
+  }
+}
+
 # An integer64 keeps its bits in a double, where they mean another number.
 check_not_integer64 <- function(x, subject, argument, converter) {
   if (inherits(x, "integer64")) {
@@ -17,7 +29,18 @@ check_not_integer64 <- function(x, subject, argument, converter) {
   }
 }
 
-check_numeric <- function(x, subject, argument) {
+# haven keeps the codes that SPSS declares to be missing as numbers.
+without_declared_missing <- function(x) {
+  if (!inherits(x, "haven_labelled_spss")) {
+    return(x)
+  }
+  x <- unclass(x)
+  range <- attr(x, "na_range") %||% c(NA, NA)
+  replace(x, which(x %in% attr(x, "na_values") | (x >= range[1] & x <= range[2])), NA)
+}
+
+# Doubles are not copied.
+doubles_of <- function(x, subject, argument) {
   check_not_integer64(x, subject, argument, "as.numeric()")
   if (!is.numeric(x) && !is.logical(x)) {
     refuse(
@@ -26,45 +49,41 @@ check_numeric <- function(x, subject, argument) {
       argument = argument
     )
   }
+  x <- without_declared_missing(x)
+  if (!is.double(x)) storage.mode(x) <- "double"
+  x
 }
 
-# Labels of groups or clusters, as a plain vector with one kind of missing value.
-labels_of <- function(x, subject, argument) {
-  check_not_integer64(x, subject, argument, "as.character()")
-  if (!is.atomic(x) || length(x) != NROW(x)) {
-    refuse(subject, " must be a vector or a factor", argument = argument)
-  }
-  x <- if (is.factor(x)) as.character(x) else as.vector(unclass(x))
-  if (anyNA(x)) replace(x, is.na(x), NA) else x
-}
+is_one_column <- function(x) length(x) == NROW(x)
 
-# A list of columns as doubles. Those that are plain doubles already are not copied.
-double_columns <- function(columns, argument) {
+double_columns <- function(columns, argument, may_be_matrix = FALSE) {
   if (length(columns) == 0) refuse(argument, " has no columns", argument = argument)
+  may_be_matrix <- rep_len(may_be_matrix, length(columns))
   subject <- function(i) paste(argument, "column", quoted(names(columns)[i]))
   for (i in seq_along(columns)) {
-    check_numeric(columns[[i]], subject(i), argument)
-    if (length(columns[[i]]) != NROW(columns[[i]])) {
+    x <- columns[[i]]
+    if (is.double(x) && is.null(attributes(x))) next
+    columns[[i]] <- doubles_of(x, subject(i), argument)
+    if (!is_one_column(x) && !(may_be_matrix[i] && is.matrix(x) && ncol(x) > 0)) {
       refuse(subject(i), " is a matrix, where one column is needed", argument = argument)
     }
   }
-  if (length(columns) == 1) {
-    return(numbers_of(unname(drop(columns[[1]])), argument))
-  }
-  columns <- lapply(columns, as.double)
-  # The core has no view for each column of weights.
-  if (argument == "weights") do.call(cbind, columns) else columns
+  columns
+}
+
+# The core has no view for each column of weights.
+as_one_array <- function(columns) {
+  if (length(columns) > 1) do.call(cbind, lapply(columns, as.double)) else columns[[1]]
 }
 
 # A double vector, matrix or list of columns. An array loses its later dimensions of length 1, so
 # that the samples x 1 x components of a PLS model is a matrix.
 numbers_of <- function(x, argument) {
   if (is.data.frame(x)) {
-    rows <- if (.row_names_info(x) > 0) row.names(x) # as in as.matrix()
-    x <- double_columns(as.list(x), argument)
-    return(structure(x, row_names = rows))
+    columns <- double_columns(as.list(x), argument)
+    return(if (length(columns) == 1 || argument == "weights") as_one_array(columns) else columns)
   }
-  check_numeric(x, argument, argument)
+  x <- doubles_of(x, argument, argument)
   if (length(dim(x)) > 2) {
     longest <- 1 + which.max(dim(x)[-1])
     if (prod(dim(x)[-c(1, longest)]) != 1) {
@@ -72,59 +91,46 @@ numbers_of <- function(x, argument) {
         argument = argument
       )
     }
-    x <- array(x, dim(x)[c(1, longest)], dimnames(x)[c(1, longest)])
+    x <- structure(
+      array(x, dim(x)[c(1, longest)], dimnames(x)[c(1, longest)]),
+      units = attr(x, "units", exact = TRUE)
+    )
   }
   if (NCOL(x) == 0) refuse(argument, " has no columns", argument = argument)
-  if (!is.double(x)) storage.mode(x) <- "double"
   x
 }
 
-row_names <- function(x) {
-  attr(x, "row_names") %||% if (is.matrix(x)) rownames(x) else if (!is.list(x)) names(x)
-}
-column_names <- function(x) if (is.list(x)) names(x) else if (is.matrix(x)) colnames(x)
-`%||%` <- function(x, otherwise) if (is.null(x)) otherwise else x
-
-# Whether some name is in both, at different places.
-is_reordered <- function(a, b) {
-  length(a) == length(b) && !identical(a, b) && any(a != b & nzchar(a) & a %in% b, na.rm = TRUE)
-}
-
-# Values are paired by position, so labels that say otherwise are an error.
-check_labels <- function(x, other, argument, other_argument) {
-  differ <- function(label) {
-    both <- list(attr(x, label, exact = TRUE), attr(other, label, exact = TRUE))
-    all(lengths(both) > 0) && !isTRUE(all.equal(both[[1]], both[[2]], tolerance = 1e-10))
-  }
-  is_paired <- argument != "y_train" # which has rows and times of its own
-  problem <- if (is_paired && is_reordered(row_names(x), row_names(other))) {
-    "has the names of %s in another order; reorder it, or unname() it"
-  } else if (is_reordered(column_names(x), column_names(other))) {
-    "has the columns of %s in another order; reorder them, or unname() it"
-  } else if (is_paired && differ("tsp")) {
-    "covers other times than %s; cut both to the same window(), or use as.numeric()"
-  } else if (differ("units")) {
-    "is in other units than %s; convert it"
-  }
-  if (!is.null(problem)) {
-    refuse(argument, " ", sprintf(problem, other_argument), argument = argument)
-  }
-}
-
-# The arrays of a call, y_true first. The `required` first ones may not be NULL.
-arrays_of <- function(arrays, required = 2) {
+# The arrays of a call: y_true, so many predictions, and the optional ones. The labels of the `keys`
+# must agree with theirs. A single prediction comes back as the parts that the core takes.
+arrays_of <- function(arrays, n_predictions = 1, keys = NULL) {
+  labels <- NULL
   for (i in seq_along(arrays)) {
     x <- arrays[[i]]
-    needs_nothing <- if (is.null(x)) i > required else is.double(x) && is.null(attributes(x))
-    if (needs_nothing) next
+    is_prediction <- i > 1 && i <= 1 + n_predictions
+    if (if (is.null(x)) !is_prediction else is.double(x) && is.null(attributes(x))) next
     argument <- names(arrays)[i]
-    arrays[[i]] <- x <- numbers_of(x, argument)
-    if (i > 1 && !is.null(attributes(arrays$y_true))) {
-      check_labels(x, arrays$y_true, argument, "y_true")
+    if (is_prediction && is_distribution(x)) {
+      parts <- part_names(x, argument)
+      arrays[[i]]$parts <- Map(numbers_of, x$parts, parts)
+      labels[parts] <- Map(labels_of, x$parts, arrays[[i]]$parts, x$kind)
+    } else {
+      arrays[[i]] <- numbers_of(x, argument)
+      labels[[argument]] <- labels_of(x, arrays[[i]], argument)
     }
   }
-  arrays
+  if (is.null(labels)) {
+    return(arrays)
+  }
+  check_labels(c(labels, lapply(keys, labels_of, NULL, "key")), n_columns_in(arrays$y_true))
+  if (n_predictions > 1 || !is_distribution(arrays[[2]])) {
+    return(arrays)
+  }
+  subjects <- if (arrays[[2]]$kind == "bounds") list(y_pred = "lower", y_upper = "upper")
+  c(arrays[-2], side_by_side(arrays[2]), list(subjects = subjects))
 }
+
+n_columns_in <- function(x) if (is.list(x)) length(x) else max(1, NCOL(x))
+column_names <- function(x) if (is.list(x)) names(x) else if (is.matrix(x)) colnames(x)
 
 # The names of several columns of scores: those of the prediction, or else of the truth.
 names_of_columns <- function(request) {

@@ -1,11 +1,11 @@
 # The way into the C core, and the one class of error.
 
 refuse <- function(..., argument = "", kind = "other", row = NA_real_, column = NA_real_,
-                   status = 1) {
+                   member = NA_real_, level = NA_real_, status = 1) {
   stop(errorCondition(
     paste0(...),
-    kind = kind, argument = argument, row = row, column = column, status = status,
-    class = "n4m_error"
+    kind = kind, argument = argument, row = row, column = column, member = member, level = level,
+    status = status, class = "n4m_error"
   ))
 }
 
@@ -14,31 +14,43 @@ in_full <- function(x) format(x, scientific = FALSE)
 
 # Runs a task of src/tasks.c. The request is a list with any of these, where NULL means absent:
 #   arrays     under the core's names: a double vector or matrix, or a list of double columns
-#   codes      integers from 0, for rows (groups, cluster) or columns (targets, baselines)
+#   forecasts  in place of y_pred: a list with the members of each, as such an array; and its levels
+#   codes      integers from 0, for rows (groups, cluster), columns (targets, baselines) or series
+#              (means, units, histories)
+#   times      doubles, for rows (time, train_times) or series (cutoffs)
 #   options    as the user gave them, but for the metrics, which are one string
 #   spellings  our words for those of the core's messages
 #   subjects   what an error calls an array, or each of its columns
 core <- function(task, request = list()) .Call(c_run, task, request)
 
 # src/job.c calls this with a failure. One without a message is from its own checks.
-report <- function(failure, subjects) {
-  subject <- subjects[[failure$argument]]
-  place <- paste("row", in_full(failure$row))
-  if (length(subject) > 1 && !is.na(failure$column)) {
-    subject <- subject[[failure$column]]
-  } else if (!is.na(failure$column)) {
-    place <- paste0(place, ", column ", in_full(failure$column))
-  }
-  if (length(subject) != 1) subject <- failure$argument
+report <- function(failure, request) {
+  argument <- failure$argument
+  subject <- unique(request$subjects[[argument]])
+  column <- failure$column
+  if (length(subject) > 1 && !is.na(column)) subject <- request$subjects[[argument]][[column]]
+  if (length(subject) == 1 && length(request$subjects[[argument]]) > 1) column <- NA
+  if (length(subject) != 1) subject <- c(request$spellings[names(request$spellings) == argument], argument)[[1]]
   if (!nzchar(failure$message)) refuse(subject, " ", failure$problem, argument = subject)
+
+  # The core counts rows, columns and members from 0, so a message with one of them is made anew.
+  level <- format(failure$level, digits = 15)
   if (!is.na(failure$row)) {
-    failure$message <- paste0(subject, " ", failure$problem, " at ", place, "; ", failure$advice)
+    place <- c(
+      paste("row", in_full(failure$row)), if (!is.na(column)) paste("column", in_full(column)),
+      if (!is.na(failure$level)) paste("level", level),
+      if (is.na(failure$level) && !is.na(failure$member)) paste("member", in_full(failure$member))
+    )
+    failure$message <- paste0(subject, " ", failure$problem, " at ", toString(place), "; ", failure$advice)
+  } else if (failure$kind == "level" && !is.na(failure$column)) {
+    failure$message <- if (is.na(failure$member)) {
+      paste0(subject, " has no quantile of level ", level, ", which a metric needs")
+    } else {
+      paste0(subject, " has a quantile of level ", level, "; levels differ, and run from 0 to 1")
+    }
   }
-  refuse(
-    failure$message,
-    argument = failure$argument, kind = failure$kind, row = failure$row, column = failure$column,
-    status = failure$status
-  )
+  details <- c("argument", "kind", "row", "column", "member", "level", "status")
+  do.call(refuse, c(failure$message, failure[details]))
 }
 
 # The fields of a result, after the columns that say what each row is about.

@@ -3,52 +3,62 @@
 bootstrap <- function(y_true, y_pred, metrics = NULL, cluster = NULL, block = NULL,
                       confidence_level = NULL, n_resamples = NULL, seed = NULL, weights = NULL,
                       reference = NULL, k = NULL, y_train = NULL, season = NULL, na.rm = FALSE,
-                      threads = NULL) {
-  arrays <- arrays_of(list(
+                      threads = NULL, time = NULL) {
+  if (is.null(y_true)) check_losses_are_meant(substitute(y_true), metrics)
+  given <- list(
     y_true = y_true, y_pred = y_pred, weights = weights, reference = reference, y_train = y_train
-  ))
-  resampled <- resample(cluster = cluster, c(arrays, list(
-    metrics = joined(metrics), k = k, season = season, na.rm = na.rm, threads = threads,
-    confidence_level = confidence_level, block = block, n_resamples = n_resamples, seed = seed
-  )))
+  )
+  arrays <- arrays_of(given, keys = list(cluster = cluster, time = time))
+  resampled <- resample(c(arrays, list(metrics = joined(metrics))), given[1:2], environment())
   by_metric(resampled, names_of_columns(arrays), TRUE, c(
     estimate = "estimate", low = "low", high = "high", standard_error = "se",
     n_undefined = "undefined"
   ))
 }
 
-compare <- function(y_true, pred_a, pred_b, metric = "rmse", cluster = NULL, block = NULL,
+compare <- function(y_true, pred_a, pred_b, metric = NULL, cluster = NULL, block = NULL,
                     confidence_level = NULL, n_resamples = NULL, seed = NULL, weights = NULL,
                     reference = NULL, k = NULL, y_train = NULL, season = NULL, na.rm = FALSE,
-                    threads = NULL) {
-  arrays <- arrays_of(required = 3, list(
+                    threads = NULL, time = NULL) {
+  if (is.null(y_true)) check_losses_are_meant(substitute(y_true), metric)
+  given <- list(
     y_true = y_true, pred_a = pred_a, pred_b = pred_b, weights = weights, reference = reference,
     y_train = y_train
-  ))
-  if (any(vapply(arrays, function(x) is.list(x) || NCOL(x) > 1, NA))) {
+  )
+  arrays <- arrays_of(given, n_predictions = 2, keys = list(cluster = cluster, time = time))
+  columns <- lapply(Filter(Negate(has_members), arrays), parts_of)
+  if (any(vapply(unlist(columns, recursive = FALSE), n_columns_in, 0) > 1)) {
     refuse("compare() takes vectors; score_frame() compares several predictions with a baseline")
   }
-  check_labels(arrays$pred_b, arrays$pred_a, "pred_b", "pred_a")
-  resampled <- resample(cluster = cluster, c(arrays, list(
-    y_pred = arrays[2:3], subjects = list(y_pred = names(arrays)[2:3]),
+  request <- c(arrays, side_by_side(arrays[2:3]), list(
+    subjects = list(y_pred = names(arrays)[2:3], y_upper = paste0(names(arrays)[2:3], "$upper")),
     targets = c(0L, 0L), n_targets = 1, baselines = 1L,
-    metrics = joined(metric), k = k, season = season, na.rm = na.rm, threads = threads,
-    confidence_level = confidence_level, block = block, n_resamples = n_resamples, seed = seed
-  )))
+    metrics = joined(metric), takes_one_metric = TRUE
+  ))
+  resampled <- resample(request, given[1:3], environment())
   resampled$fields <- lapply(resampled$fields, `[`, 1)
   by_metric(resampled, NULL, resampled$estimate != resampled$metric, c(
     difference = "estimate", low = "low", high = "high", p_value = "p", n_undefined = "undefined"
   ))
 }
 
-# The `fields` of a bootstrap, with the `role`, `metric`, `estimate` and `place` of each.
-resample <- function(request, cluster) {
-  if (!is.null(cluster)) {
-    labels <- labels_of(cluster, "cluster", "cluster")
-    check_labels(cluster, request$y_true, "cluster", "y_true")
-    request$cluster <- replace(match(labels, labels), is.na(labels), NA)
+# The `fields` of a bootstrap, with the `role`, `metric`, `estimate` and `place` of each. `asked`
+# holds the arguments that the two functions share. Time series among the `scored` bring their times.
+resample <- function(request, scored, asked) {
+  times <- if (!is.null(asked$time)) {
+    times_of(asked$time, "time", "time")
+  } else if (is.null(asked$cluster)) {
+    Find(length, lapply(unlist(lapply(scored, parts_of), recursive = FALSE), times_along))
   }
-  core("bootstrap", request)
+  cluster <- if (!is.null(asked$cluster)) clusters_of(asked$cluster, "cluster")
+  core("bootstrap", c(
+    request, timing_of(asked$y_train, asked$season), resampling_options(asked),
+    list(cluster = cluster, time = times$values, is_described = TRUE)
+  ))
+}
+
+resampling_options <- function(asked) {
+  mget(c("k", "na.rm", "threads", "confidence_level", "block", "n_resamples", "seed"), asked)
 }
 
 # The `chosen` fields that have a role, each under the name of the estimate that it tells about.
@@ -71,7 +81,7 @@ warn_of_notes <- function(notes) {
   }
 }
 
-# The fields that score_frame() shows. It warns of what it has no column for.
+# The fields that a table of a data frame shows. It warns of what it has no column for.
 beside_scores <- function(resampled) {
   warn_of_notes(lapply(with_role(resampled, "note"), `[`, resampled$fields[["n"]] > 0))
   low <- with_role(resampled, "low")
@@ -89,7 +99,7 @@ by_metric <- function(resampled, column_names, chosen, roles) {
   warn_of_notes(with_role(resampled, "note", chosen))
   metrics <- resampled$metric[chosen & resampled$role == "estimate"]
   values <- lapply(roles, function(role) c(do.call(rbind, with_role(resampled, role, chosen))))
-  counts <- .subset(resampled$fields, resampled$role == "count")
+  counts <- .subset(resampled$fields, resampled$role %in% c("count", "block"))
   n_columns <- length(counts[["n"]])
   column <- rep(column_key(column_names, n_columns), each = length(metrics))
   table_of(

@@ -25,17 +25,19 @@ static int32_t is_interrupted(void *argument) {
     return j->is_interrupted;
 }
 
-/* Calls the R function of that name, which does not return. R counts rows and columns from 1. */
+static double from_one(int64_t place) { return place < 0 ? NA_REAL : (double)place + 1; }
+
+/* Calls the R function of that name, which does not return. */
 static void report(const job *j, const n4m_stats_error_t *error, const char *message, int status) {
-    const char *names[] = {"message", "kind", "argument", "problem", "advice",
-                           "status",  "row",  "column",   ""};
+    const char *names[] = {"message", "kind",   "argument", "problem", "advice", "status",
+                           "row",     "column", "member",   "level",   ""};
     const char *texts[] = {message, error->kind, error->argument, error->problem, error->advice};
-    const double numbers[] = {status, error->row < 0 ? NA_REAL : (double)error->row + 1,
-                              error->column < 0 ? NA_REAL : (double)error->column + 1};
+    const double numbers[] = {status, from_one(error->row), from_one(error->column),
+                              from_one(error->member), error->level == -1 ? NA_REAL : error->level};
     SEXP failure = PROTECT(Rf_mkNamed(VECSXP, names));
     for (int i = 0; i < 5; i++) SET_VECTOR_ELT(failure, i, Rf_mkString(texts[i]));
-    for (int i = 0; i < 3; i++) SET_VECTOR_ELT(failure, 5 + i, Rf_ScalarReal(numbers[i]));
-    SEXP call = PROTECT(Rf_lang3(Rf_install("report"), failure, part(j, "subjects")));
+    for (int i = 0; i < 5; i++) SET_VECTOR_ELT(failure, 5 + i, Rf_ScalarReal(numbers[i]));
+    SEXP call = PROTECT(Rf_lang3(Rf_install("report"), failure, j->request));
     Rf_eval(call, R_FindNamespace(PROTECT(Rf_mkString("n4mstats"))));
     UNPROTECT(3);
 }
@@ -64,6 +66,7 @@ static SEXP work(void *argument) {
     n4m_stats_set_interrupt(j->ctx, is_interrupted, j);
     n4m_stats_set_spelling(j->ctx, "nan_policy", "na.rm");
     n4m_stats_set_spelling(j->ctx, "\"omit\"", "TRUE");
+    n4m_stats_set_spelling(j->ctx, "score_interval", "bounds()");
     SEXP yours = part(j, "spellings"), ours = Rf_getAttrib(yours, R_NamesSymbol);
     for (R_xlen_t i = 0; i < Rf_xlength(ours); i++)
         n4m_stats_set_spelling(j->ctx, CHAR(STRING_ELT(ours, i)), CHAR(STRING_ELT(yours, i)));

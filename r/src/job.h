@@ -28,7 +28,9 @@ void refuse(const job *j, const char *argument, int64_t column, const char *prob
 /* request.c checks and reads the parts of a request. One that it lacks is NULL, or the default. */
 SEXP part(const job *j, const char *name);
 int64_t whole_number(const job *j, const char *name, int64_t least, int bits, int64_t otherwise);
-const n4m_stats_config_t *config_of(job *j);
+bool is_set(const job *j, const char *name);
+const double *doubles(const job *j, const char *name, int64_t count);
+const n4m_stats_config_t *config_of(job *j, const n4m_stats_input_t *input); /* which may be NULL */
 n4m_stats_input_t input_of(const job *j);
 n4m_stats_resampling_t resampling_of(const job *j, const n4m_stats_input_t *input);
 

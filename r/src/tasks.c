@@ -12,13 +12,22 @@ static int32_t fields_in(const n4m_stats_result_t *result) {
     return count;
 }
 
-/* As with length(), counts are integers where they fit. */
+static bool has_whole_numbers(const n4m_stats_field_t *field) {
+    static const char *const roles[] = {"count", "undefined", "rank", "block", "flag"};
+    for (size_t i = 0; i < sizeof roles / sizeof *roles; i++)
+        if (strcmp(field->role, roles[i]) == 0) return true;
+    return false;
+}
+
+/* As with length(), counts are integers where they fit. A model without a rank has NA. */
 static SEXP column_of(const n4m_stats_field_t *field, const double *values, R_xlen_t size) {
-    bool is_integer = strcmp(field->role, "count") == 0 || strcmp(field->role, "undefined") == 0;
-    for (R_xlen_t i = 0; i < size && is_integer; i++) is_integer = values[i] <= INT_MAX;
-    SEXP column = Rf_allocVector(is_integer ? INTSXP : REALSXP, size);
-    if (!is_integer) memcpy(REAL(column), values, (size_t)size * sizeof *values);
-    for (R_xlen_t i = 0; i < size && is_integer; i++) INTEGER(column)[i] = (int)values[i];
+    bool is_whole = has_whole_numbers(field);
+    for (R_xlen_t i = 0; i < size && is_whole; i++) is_whole = !(values[i] > INT_MAX);
+    SEXP column = Rf_allocVector(REALSXP, size);
+    memcpy(REAL(column), values, (size_t)size * sizeof *values);
+    if (!is_whole) return column;
+    column = Rf_coerceVector(PROTECT(column), strcmp(field->role, "flag") ? INTSXP : LGLSXP);
+    UNPROTECT(1);
     return column;
 }
 
@@ -44,17 +53,9 @@ static SEXP data_frame_of(const n4m_stats_result_t *result) {
     return table;
 }
 
-static SEXP score(job *j) {
-    const n4m_stats_input_t input = input_of(j);
-    check(j, n4m_stats_score(j->ctx, config_of(j), &input, &j->result));
-    return data_frame_of(j->result);
-}
-
-/* The table of all fields, and what the core says about each. */
-static SEXP bootstrap(job *j) {
-    const n4m_stats_input_t input = input_of(j);
-    const n4m_stats_resampling_t resampling = resampling_of(j, &input);
-    check(j, n4m_stats_bootstrap(j->ctx, config_of(j), &input, &resampling, &j->result));
+/* The table of all fields; if the request `is_described`, with what the core says about each. */
+static SEXP answer(job *j) {
+    if (!is_set(j, "is_described")) return data_frame_of(j->result);
     const int32_t count = fields_in(j->result);
     const char *names[] = {"role", "metric", "estimate", "place", "fields", ""};
     SEXP value = PROTECT(Rf_mkNamed(VECSXP, names));
@@ -71,19 +72,79 @@ static SEXP bootstrap(job *j) {
     return value;
 }
 
+static SEXP score(job *j) {
+    const n4m_stats_input_t input = input_of(j);
+    check(j, n4m_stats_score(j->ctx, config_of(j, &input), &input, &j->result));
+    return answer(j);
+}
+
+static SEXP calibration(job *j) {
+    const n4m_stats_input_t input = input_of(j);
+    check(j, n4m_stats_calibration(j->ctx, config_of(j, &input), &input, &j->result));
+    return answer(j);
+}
+
+static SEXP resampled(job *j, bool ranks) {
+    const n4m_stats_input_t input = input_of(j);
+    const n4m_stats_resampling_t resampling = resampling_of(j, &input);
+    check(j, (ranks ? n4m_stats_rank : n4m_stats_bootstrap)(j->ctx, config_of(j, &input), &input,
+                                                            &resampling, &j->result));
+    return answer(j);
+}
+
+static SEXP bootstrap(job *j) { return resampled(j, false); }
+
+static SEXP rank(job *j) { return resampled(j, true); }
+
+static SEXP format_interval(job *j) {
+    const R_xlen_t count = XLENGTH(part(j, "estimate"));
+    const double *estimate = doubles(j, "estimate", count);
+    const double *low = doubles(j, "low", count), *high = doubles(j, "high", count);
+    SEXP texts = PROTECT(Rf_allocVector(STRSXP, count));
+    for (R_xlen_t i = 0; i < count; i++) {
+        char text[N4M_STATS_TEXT_BYTES];
+        n4m_stats_format_interval(estimate[i], low[i], high[i], text, sizeof text);
+        SET_STRING_ELT(texts, i, Rf_mkChar(text));
+    }
+    UNPROTECT(1);
+    return texts;
+}
+
+static SEXP format_p(job *j) {
+    const R_xlen_t count = XLENGTH(part(j, "p"));
+    const double *p = doubles(j, "p", count), *n_compared = doubles(j, "n_compared", count);
+    const int64_t drawn = whole_number(j, "n_resamples", 0, 53, n4m_stats_resampling().n_resamples);
+    SEXP texts = PROTECT(Rf_allocVector(STRSXP, count));
+    for (R_xlen_t i = 0; i < count; i++) {
+        char text[N4M_STATS_TEXT_BYTES];
+        n4m_stats_format_p(p[i], drawn, (int64_t)n_compared[i], text, sizeof text);
+        SET_STRING_ELT(texts, i, Rf_mkChar(text));
+    }
+    UNPROTECT(1);
+    return texts;
+}
+
 static SEXP note(job *j) { return Rf_mkString(n4m_stats_note_text(Rf_asInteger(part(j, "note")))); }
 
-/* A matrix of text, with a column for each metric. */
+static const n4m_stats_metric_t *metric_at(const job *j, int32_t index, const char **name) {
+    if (j->config) return n4m_stats_config_metric(j->config, index, name);
+    const n4m_stats_metric_t *metric = n4m_stats_metric(index);
+    if (metric) *name = metric->name;
+    return metric;
+}
+
+/* A matrix of text, with a column for each metric that the request names, or else for all. */
 static SEXP metrics(job *j) {
     static const char *const better[] = {"lower", "higher", "near 0", "near 1"};
     enum { TEXTS = 7 };
-    (void)j;
+    if (!Rf_isNull(part(j, "metrics"))) config_of(j, NULL);
+    const char *name = "";
     int32_t count = 0;
-    while (n4m_stats_metric(count)) count++;
+    while (metric_at(j, count, &name)) count++;
     SEXP table = PROTECT(Rf_allocMatrix(STRSXP, TEXTS, count));
     for (int32_t i = 0; i < count; i++) {
-        const n4m_stats_metric_t *m = n4m_stats_metric(i);
-        const char *texts[TEXTS] = {m->name,
+        const n4m_stats_metric_t *m = metric_at(j, i, &name);
+        const char *texts[TEXTS] = {name,
                                     m->formula,
                                     m->undefined,
                                     better[m->better],
@@ -110,8 +171,15 @@ static SEXP stored(job *j) {
     return bytes;
 }
 
+static void start(job *j) {
+    if (Rf_isNull(part(j, "bytes")))
+        check(j, n4m_stats_accumulator_create(j->ctx, config_of(j, NULL), &j->accumulator));
+    else
+        load(j, "bytes", &j->accumulator);
+}
+
 static SEXP create(job *j) {
-    check(j, n4m_stats_accumulator_create(j->ctx, config_of(j), &j->accumulator));
+    start(j);
     return stored(j);
 }
 
@@ -122,7 +190,7 @@ static SEXP columns(job *j) {
 
 static SEXP update(job *j) {
     const n4m_stats_input_t input = input_of(j);
-    load(j, "bytes", &j->accumulator);
+    start(j);
     check(j, n4m_stats_accumulator_update(j->ctx, j->accumulator, &input));
     return stored(j);
 }
@@ -144,9 +212,7 @@ static SEXP run(SEXP task, SEXP request) {
     static const struct {
         const char *name;
         SEXP (*task)(job *);
-    } tasks[] = {{"score", score},     {"metrics", metrics},     {"create", create},
-                 {"columns", columns}, {"update", update},       {"merge", merge},
-                 {"result", result},   {"bootstrap", bootstrap}, {"note", note}};
+    } tasks[] = {{"score", score}, {"calibration", calibration}, {"bootstrap", bootstrap}, {"rank", rank}, {"note", note}, {"format_interval", format_interval}, {"format_p", format_p}, {"metrics", metrics}, {"create", create}, {"columns", columns}, {"update", update}, {"merge", merge}, {"result", result}};
     for (size_t i = 0; i < sizeof tasks / sizeof *tasks; i++)
         if (strcmp(tasks[i].name, CHAR(Rf_asChar(task))) == 0)
             return run_job(tasks[i].task, request);
