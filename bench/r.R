@@ -43,3 +43,13 @@ of_predictions <- function(count) {
   function() score_frame(data, "y", predictions)
 }
 race("10,000 predictions from R", "our 1,000", of_predictions(10000), of_predictions(1000), 3)
+
+of_series <- function(count) {
+  history <- data.frame(id = rep(sprintf("s%d", sample(count)), each = 40), day = 1:40)
+  history$y <- rnorm(nrow(history))
+  data <- transform(history[history$day > 31, ], cutoff = 31 + (day - 32) %/% 3 * 3, p = 0)
+  function() {
+    score_frame(data, "y", "p", NULL, "mase", train = history, mean_over = "id", time = "day", cutoff = "cutoff")
+  }
+}
+race("a backtest of 30,000 series from R", "our 3,000", of_series(30000), of_series(3000), 1)

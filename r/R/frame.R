@@ -58,7 +58,7 @@ frame_table <- function(task, asked, metrics, baseline) {
 
 training_in <- function(asked, models, keys) {
   train <- asked$train
-  if (is.null(train)) {
+  if (is.null(train) || nrow(asked$data) == 0) {
     return(list(season = asked$season))
   }
   scored <- c(asked$y_true, asked$weights, asked$reference, unlist(lapply(models, columns_of_model)))

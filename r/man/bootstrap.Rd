@@ -10,14 +10,18 @@ interval joins the bias-corrected and accelerated bootstrap (BCa) and the bootst
 bootstrap(y_true, y_pred, metrics = NULL, cluster = NULL,
           block = NULL, confidence_level = NULL, n_resamples = NULL, seed = NULL,
           weights = NULL, reference = NULL, k = NULL, y_train = NULL, season = NULL,
-          na.rm = FALSE, threads = NULL)
+          na.rm = FALSE, threads = NULL, time = NULL)
 }
 \arguments{
 \item{y_true, y_pred, metrics}{As for \code{\link{score}}.}
 \item{cluster}{A label for each row, such as its subject. Rows with one label are drawn together.
   Without it, rows that resemble each other give an interval that is too narrow. A row whose
   label is \code{NA} counts as missing.}
-\item{block}{For a time series, the number of consecutive rows that are drawn together.}
+\item{time}{The time of each row: numbers, dates, or text such as \code{"2024-01-31"}. Without
+  \code{cluster}, a \code{ts}, \code{zoo} or \code{xts} brings its own. Runs of consecutive times are
+  then drawn, and the order of the rows does not matter.}
+\item{block}{How many consecutive times, or else rows, are drawn together. With times, it is chosen
+  from the errors by default, and the result has it as \code{block}.}
 \item{confidence_level}{A number between 0 and 1; 0.95 by default.}
 \item{n_resamples}{How many resamples to draw; 9,999 by default.}
 \item{seed}{A whole number; 0 by default. The same rows, in the same order, with the same seed give

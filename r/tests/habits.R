@@ -1,15 +1,5 @@
 # What R users pass, and what they get back.
-library(n4mstats)
-
-same <- function(got, wanted) {
-  if (!identical(got, wanted)) stop(deparse1(got), " is not ", deparse1(wanted))
-}
-refused <- function(call, words) {
-  error <- tryCatch(call, n4m_error = identity)
-  if (!inherits(error, "n4m_error")) stop(deparse1(substitute(call)), " was not refused")
-  if (!grepl(words, conditionMessage(error), fixed = TRUE)) stop(conditionMessage(error))
-  invisible(error)
-}
+source("helpers/expect.R")
 
 y <- c(1, 3, 5, 7)
 p <- c(2, 2, 6, 6)
@@ -143,10 +133,6 @@ refused(score_frame(data[0, ], "y", "old", c("site", "day")), "no rows")
 refused(score_frame(as.matrix(data), "y", "old"), "must be a data frame")
 
 # Intervals. tests/r compares their bits with those of Python.
-warned <- function(call, words) {
-  message <- tryCatch(call, n4m_warning = conditionMessage)
-  stopifnot(is.character(message), grepl(words, message, fixed = TRUE))
-}
 truth <- cars$dist
 line <- unname(fitted(lm(dist ~ speed, cars)))
 curve <- unname(fitted(lm(dist ~ poly(speed, 2), cars)))
@@ -224,4 +210,6 @@ same(tortured("score", request), plain)
 same(refused(tortured("score", c(request, metrics = "x")), "x")$kind, "unknown_metric")
 same(tortured("create", request), to_bytes(empty))
 request <- list(y_true = y, y_pred = list(p, y), na.rm = FALSE, n_resamples = 9)
-same(tortured("bootstrap", request), n4mstats:::core("bootstrap", request))
+request <- c(request, is_described = TRUE, takes_one_metric = TRUE)
+same(tortured("rank", request), n4mstats:::core("rank", request))
+same(tortured("format_interval", list(estimate = 2, low = 1, high = 3)), "2.0 [1.0, 3.0]")

@@ -25,47 +25,74 @@ read_case <- function(line) {
     cuts = counted(as.integer), y_true = counted(from_hex), y_pred = counted(from_hex),
     weights = counted(from_hex), reference = counted(from_hex), groups = counted(as.integer),
     y_upper = counted(from_hex), y_train = counted(from_hex), train_groups = counted(as.integer),
-    season = number()
+    season = number(), members = counted(from_hex), levels = counted(from_hex)
   )
   stopifnot(at == length(words))
   case["k"] <- list(if (case$k >= 0) case$k)
+  case$n <- max(lengths(case[c("y_true", "y_pred")]))
+  if (length(case$members)) case$members <- matrix(case$members, case$n, byrow = TRUE)
   case
 }
 
-rows_of <- function(case, rows = seq_along(case$y_true), train = TRUE) {
+rows_of <- function(case, rows = seq_len(case$n), train = TRUE) {
   arrays <- c("y_true", "y_pred", "weights", "reference", "y_upper", "groups")
   c(
     lapply(case[arrays], `[`, rows), if (train) case[c("y_train", "train_groups")],
+    if (length(case$members)) {
+      list(forecasts = list(case$members[rows, , drop = FALSE]), levels = list(case$levels))
+    },
     n_groups = max(0, case$groups) + 1
   )
 }
 
+prediction_of <- function(y_pred, y_upper, members, levels) {
+  if (!is.null(levels)) {
+    quantiles(members, levels)
+  } else if (!is.null(members)) {
+    ensemble(members)
+  } else if (!is.null(y_upper)) {
+    bounds(y_pred, y_upper)
+  } else {
+    y_pred
+  }
+}
+
+arguments_of <- function(rows) {
+  y_pred <- prediction_of(rows$y_pred, rows$y_upper, rows$forecasts[[1]], rows$levels[[1]])
+  list(rows$y_true, y_pred, weights = rows$weights, reference = rows$reference, y_train = rows$y_train)
+}
+
 score_case <- function(case) {
-  has_gaps <- length(unique(case$groups)) <= max(-1, case$groups)
   options <- c(case[c("metrics", "k", "season")], na.rm = case$omit)
-  if (length(case$y_upper) || has_gaps) {
+  if (is.null(case$groups)) {
+    return(do.call(score, c(arguments_of(rows_of(case)), options)))
+  }
+  if (length(unique(case$groups)) <= max(case$groups)) { # a frame has no group without rows
     return(core("score", c(rows_of(case), options)))
   }
-  if (is.null(case$groups)) {
-    arrays <- case[c("y_true", "y_pred", "weights", "reference", "y_train")]
-    return(do.call(score, c(arrays, options)))
+  data <- data.frame(groups = case$groups)
+  for (name in c("y_true", "y_pred", "y_upper", "members", "weights", "reference")) {
+    data[[name]] <- case[[name]]
   }
-  columns <- Filter(length, case[c("y_true", "y_pred", "weights", "reference", "groups")])
-  names <- as.list(setNames(names(columns), sub("groups", "by", names(columns))))
+  named <- function(name) if (name %in% names(data)) name
+  y_pred <- prediction_of("y_pred", named("y_upper"), named("members"), case$levels)
   train <- if (length(case$y_train)) data.frame(y_true = case$y_train, groups = case$train_groups)
-  do.call(score_frame, c(list(list2DF(columns), train = train), names, options))[-(1:2)]
+  do.call(score_frame, c(options, list(
+    data, named("y_true"), y_pred, "groups",
+    weights = named("weights"), reference = named("reference"), train = train
+  )))[-(1:2)]
 }
 
 accumulate_case <- function(case) {
   empty <- accumulator(case$metrics, case$k, case$season, case$omit)
   holding <- function(rows) {
-    if (length(case$y_upper) || length(case$groups)) {
+    if (length(case$groups)) {
       return(from_bytes(core("update", c(rows, list(bytes = to_bytes(empty))))))
     }
-    update(empty, rows$y_true, rows$y_pred, rows$weights, rows$reference, rows$y_train)
+    do.call(update, c(list(empty), arguments_of(rows)))
   }
   total <- holding(rows_of(case, 0))
-  edges <- c(0, case$cuts, length(case$y_true))
+  edges <- c(0, case$cuts, case$n)
   for (i in rev(seq_along(edges)[-1])) {
     piece <- holding(rows_of(case, edges[i - 1] + seq_len(edges[i] - edges[i - 1]), train = FALSE))
     total <- merge(total, from_bytes(to_bytes(piece)))

@@ -1,5 +1,6 @@
 """The R package, installed from its tarball. What needs no Python is tested in r/tests."""
 
+import csv
 import json
 import os
 import re
@@ -28,6 +29,7 @@ def checked(tmp_path_factory):
     (folder / "src/contrib/PACKAGES").touch()
     (folder / "profile").write_text(f'options(repos = c(CRAN = "{folder.as_uri()}"))\n')
     settings = {"R_PROFILE_USER": str(folder / "profile"), "MAKEFLAGS": f"-j{os.cpu_count()}"}
+    settings["_R_CHECK_PACKAGE_DEPENDS_IGNORE_MISSING_ENHANCES_"] = "true"  # see test-yardstick
     command = ["R", "CMD", "check", "--no-manual", TARBALL]
     subprocess.run(command, cwd=folder, env=os.environ | settings, check=False)
     return folder / "n4mstats.Rcheck"
@@ -66,7 +68,6 @@ def test_every_function_has_an_example(r):
 def test_the_suite(rscript):
     answers = [row for f in verdict.C_FAMILIES for row in zip(*verdict.answers(f), strict=True)]
     # R has no function for the libn4m entry point.
-    answers = [row for row in answers if row[0].y and row[0].p]  # nor does its runner take members
     cases, wanted, portable = zip(*(row for row in answers if row[0].call != "libn4m"), strict=True)
     outcomes = builds.in_program(cases, [*rscript, ROOT / "tests/r/run-cases.R"])
     assert list(verdict.faults(cases, outcomes, wanted, portable))[:3] == []
@@ -94,19 +95,15 @@ def test_bytes_of_the_first_release_open(r, tmp_path):
 
 
 @pytest.fixture
-def data(r, tmp_path):
-    """A table, and a function that evaluates a call in R with that table's columns at hand."""
-    rng = np.random.default_rng(18)
-    table = pd.DataFrame({"y": rng.lognormal(size=120), "w": rng.random(120)})
-    table["a"], table["b"], table["c"] = table.y.to_numpy() * rng.lognormal(0, 0.4, (3, 120))
-    table["site"], table["id"] = rng.integers(2, size=120), rng.integers(30, size=120) / 1
-    table.loc[5, "b"] = table.loc[9, "id"] = np.nan
-    table.to_csv(tmp_path / "in.csv", index=False, float_format=float.hex)
+def evaluate(r, tmp_path):
+    """Gives the numbers of a call in R, which has some tables, and the columns of `data`."""
 
-    def in_r(call):
+    def evaluate(call, **tables):
+        for name, table in tables.items():
+            table.to_csv(tmp_path / f"{name}.csv", index=False, float_format=float.hex)
         r(f"""
-            data <- read.csv("in.csv")
-            out <- Filter(is.numeric, with(data, {call}))
+            for (file in dir(pattern = "csv$")) assign(sub(".csv", "", file), read.csv(file))
+            out <- Filter(Negate(is.character), with(data, {call}))
             writeLines(names(out), "names")
             writeBin(as.double(unlist(out)), "values")
         """)
@@ -115,14 +112,32 @@ def data(r, tmp_path):
             zip(names, np.fromfile(tmp_path / "values").reshape(len(names), -1), strict=True)
         )
 
-    return table, in_r
+    return evaluate
 
 
-@pytest.mark.parametrize("units", ["cluster = id", "block = 4", "seed = 2^53 - 1"])
+def assert_same_numbers(ours, theirs):
+    theirs = theirs.select_dtypes(["number", "bool"]).astype(float)
+    pd.testing.assert_frame_equal(pd.DataFrame(ours), theirs, check_exact=True)
+
+
+@pytest.fixture
+def data(evaluate):
+    """A table, and a function that evaluates a call in R with that table's columns at hand."""
+    rng = np.random.default_rng(18)
+    table = pd.DataFrame({"y": rng.lognormal(size=120), "w": rng.random(120)})
+    table["a"], table["b"], table["c"] = table.y.to_numpy() * rng.lognormal(0, 0.4, (3, 120))
+    table["site"], table["id"] = rng.integers(2, size=120), rng.integers(30, size=120) / 1
+    table["day"] = rng.permutation(120) // 2
+    table.loc[5, "b"] = table.loc[9, "id"] = np.nan
+    return table, lambda call: evaluate(call, data=table)
+
+
+@pytest.mark.parametrize("units", ["cluster = id", "block = 4", "time = day", "seed = 2^53 - 1"])
+@pytest.mark.filterwarnings("ignore::n4m.stats.IntervalWarning")
 def test_intervals_and_comparisons_have_the_bits_of_python(data, units):
     table, in_r = data
     name = units.split()[0]
-    options = {name: {"cluster": table.id, "block": 4, "seed": 2**53 - 1}[name]}
+    options = {name: {"cluster": table.id, "block": 4, "time": table.day, "seed": 2**53 - 1}[name]}
     options |= {"confidence_level": 0.9, "n_resamples": 999, "nan_policy": "omit"}
     arguments = f"{units}, confidence_level = 0.9, n_resamples = 999, na.rm = TRUE"
 
@@ -143,8 +158,79 @@ def test_a_table_with_a_baseline_has_the_columns_and_bits_of_python(data):
                                cluster = "id", baseline = "c")""")
     options = {"metrics": "rmse,gmfe", "nan_policy": "omit", "cluster": "id", "baseline": "c"}
     theirs = stats.score_frame(table, "y", ["a", "b"], by="site", **options)
-    theirs = theirs.drop(columns="prediction").astype(float)
-    pd.testing.assert_frame_equal(pd.DataFrame(ours), theirs, check_exact=True)
+    assert_same_numbers(ours, theirs)
+
+
+def as_arguments(options):
+    """Python's options as R's arguments."""
+
+    def spelt(value):
+        return f"c({repr(value)[1:-1]})" if isinstance(value, list) else repr(value)
+
+    return ", ".join(f"{name} = {spelt(value)}" for name, value in options.items())
+
+
+@pytest.fixture(scope="module")
+def backtest():
+    """Forecasts from three cutoffs, and their history, both shuffled. Locales sort the ids in
+    another order than their code points do."""
+    rng = np.random.default_rng(23)
+    ids = [f"{letter}{i}" for letter in "aB_" for i in (1, 2, 10, 20)]
+    months = pd.date_range("2020-01-01", periods=30, freq="MS").strftime("%Y-%m-%d")
+    history = pd.MultiIndex.from_product([ids, months], names=["id", "ds"]).to_frame(index=False)
+    history["y"] = rng.normal(size=(12, 30)).cumsum(axis=1).ravel()
+    data = pd.concat(
+        history[history.ds.isin(months[i + 1 : i + 4])].assign(cutoff=months[i])
+        for i in (18, 22, 26)
+    )
+    for i, name in enumerate("abc"):
+        data[name] = data.y + rng.normal(0, 1 + i / 4, len(data))
+    data = data.assign(w=rng.random(len(data)), site=data.id.str.len(), area=data.id.str[:2])
+    return data.sample(frac=1, random_state=1), history.sample(frac=1, random_state=2)
+
+
+@pytest.mark.filterwarnings("ignore::n4m.stats.IntervalWarning")
+@pytest.mark.parametrize(
+    ("function", "options"),
+    [
+        ("score_frame", {"metrics": "mase,rmsse", "by": ["site", "cutoff"], "mean_over": "id"}),
+        ("score_frame", {"metrics": "mase,rmsse", "mean_over": "id", "baseline": "c"}),
+        ("score_frame", {"metrics": "mase", "mean_over": "id", "cluster": "area", "weights": "w"}),
+        ("rank_models", {"metric": "mase", "mean_over": "id", "by": "site"}),
+    ],
+)
+def test_a_backtest_has_the_bits_of_python_in_any_order(evaluate, backtest, function, options):
+    data, history = backtest
+    options = {"time": "ds", "cutoff": "cutoff", "season": 12, "n_resamples": 999} | options
+    call = f'{function}(data, "y", c("b", "a", "c"), train = history, {as_arguments(options)})'
+    ours = evaluate(call, data=data, history=history)
+    data, history = (each.sort_values(["id", "ds"]) for each in backtest)
+    theirs = getattr(stats, function)(data, "y", ["b", "a", "c"], train=history, **options)
+    assert_same_numbers(ours, theirs)
+
+
+@pytest.mark.filterwarnings("ignore::n4m.stats.IntervalWarning")
+@pytest.mark.parametrize("units", [{"time": "ds"}, {"time": "ds", "cluster": "id"}])
+def test_ranks_of_forecasts_have_the_bits_of_python(evaluate, backtest, units):
+    data, _ = backtest
+    models = 'list(three = ensemble(c("a", "b", "c")), two = ensemble(c("b", "c")), a = "a")'
+    ours = evaluate(f'rank_models(data, "y", {models}, {as_arguments(units)})', data=data)
+    models = {"three": stats.Ensemble([*"abc"]), "two": stats.Ensemble([*"bc"]), "a": "a"}
+    assert_same_numbers(ours, stats.rank_models(data, "y", models, **units))
+
+
+def test_intervals_are_printed_as_in_python(r):
+    printed = r("""
+        meat <- read.csv("examples/tecator_oof.csv")
+        table <- score_frame(meat, "fat_true", c("fat_pred", "water_pred"), "fold", "mae",
+                             baseline = "fat_ref", n_resamples = 999)
+        write.csv(format_intervals(table, 999), row.names = FALSE)
+    """)
+    meat = pd.read_csv(ROOT / "examples/tecator_oof.csv")
+    options = {"by": "fold", "metrics": "mae", "baseline": "fat_ref", "n_resamples": 999}
+    table = stats.score_frame(meat, "fat_true", ["fat_pred", "water_pred"], **options)
+    table = stats.format_intervals(table, n_resamples=999)
+    assert [*csv.reader(printed.splitlines())] == [[*table], *table.astype(str).to_numpy().tolist()]
 
 
 @pytest.mark.parametrize(
@@ -199,7 +285,8 @@ def test_under_sanitizers_and_without_warnings(tmp_path):
     # R itself frees little when it ends, so leaks have the test of interrupts instead.
     runtime = run("gcc", "-print-file-name=libasan.so").strip()
     settings |= {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0"}
-    run("Rscript", "--vanilla", ROOT / "r/tests/habits.R", env=settings)
+    for script in ROOT.glob("r/tests/*.R"):
+        run("Rscript", "--vanilla", script, env=settings, cwd=script.parent)
 
 
 def test_the_table_of_metrics_is_that_of_python(r):
