@@ -1,19 +1,14 @@
-# An accumulator is a plain value: the core's stored bytes, and the names of its columns if it has
-# several. So it needs no freeing, and saveRDS() and parallel workers keep it whole.
-#
-# The default metrics depend on the kind of prediction, but stored bytes name theirs. So one with
-# default metrics `waits` for its first rows, and is then made anew from its `options`.
+# An accumulator is a plain value: the core's stored bytes, the names of its columns if it has
+# several, and the options that it was made with if they are known. So it needs no freeing, and
+# saveRDS() and parallel workers keep it whole.
 
-new_accumulator <- function(bytes, columns = NULL, options = NULL, waits = FALSE) {
-  structure(
-    list(bytes = bytes, columns = columns, options = options, waits = waits),
-    class = "n4m_accumulator"
-  )
+new_accumulator <- function(bytes, columns = NULL, options = NULL) {
+  structure(list(bytes = bytes, columns = columns, options = options), class = "n4m_accumulator")
 }
 
 accumulator <- function(metrics = NULL, k = NULL, season = NULL, na.rm = FALSE) {
   options <- list(metrics = joined(metrics), k = k, season = season, na.rm = na.rm)
-  new_accumulator(core("create", options), NULL, options, waits = is.null(metrics))
+  new_accumulator(core("create", options), NULL, options)
 }
 
 to_bytes <- function(x) {
@@ -33,33 +28,27 @@ update.n4m_accumulator <- function(object, y_true, y_pred, weights = NULL, refer
                                    y_train = NULL, threads = NULL, ...) {
   check_no_more(...)
   options <- object$options
-  if (is.null(y_true) && !is.null(options)) check_losses_are_meant(substitute(y_true), options$metrics)
+  if (is.null(y_true) && !is.null(options)) {
+    check_losses_are_meant(substitute(y_true), options$metrics)
+  }
   arrays <- arrays_of(list(
     y_true = y_true, y_pred = y_pred, weights = weights, reference = reference, y_train = y_train
   ))
-  timing <- timing_of(y_train, if (is.null(options)) 1 else options$season)
-  if (!is.null(options) && !identical(timing$season, options$season)) {
+  if (!is.null(options) && is.null(options$season) && length(frequency <- season_of(y_train))) {
     refuse(
-      "y_train has a frequency of ", timing$season, "; give accumulator() that season, or 1",
+      "y_train has a frequency of ", frequency, "; give accumulator() that season, or 1",
       argument = "season"
     )
   }
-  waits <- isTRUE(object$waits)
-  start <- if (waits) options else list(bytes = to_bytes(object))
-  new_accumulator(
-    core("update", c(arrays, start, timing, list(threads = threads))),
-    common_names(object$columns, names_of_columns(arrays)), options,
-    waits && NROW(parts_of(y_pred)[[1]]) == 0
-  )
+  request <- list(bytes = to_bytes(object), threads = threads)
+  bytes <- core("update", c(arrays, training_times_of(y_train), request))
+  new_accumulator(bytes, common_names(object$columns, names_of_columns(arrays)), options)
 }
 
 merge.n4m_accumulator <- function(x, y, ...) {
   check_no_more(...)
-  request <- list(bytes = to_bytes(x), other = to_bytes(y))
-  if (identical(x$options, y$options) && (isTRUE(x$waits) || isTRUE(y$waits))) {
-    return(if (isTRUE(x$waits)) y else x)
-  }
-  new_accumulator(core("merge", request), common_names(x$columns, y$columns), x$options %||% y$options)
+  bytes <- core("merge", list(bytes = to_bytes(x), other = to_bytes(y)))
+  new_accumulator(bytes, common_names(x$columns, y$columns), x$options %||% y$options)
 }
 
 result <- function(x) {

@@ -71,7 +71,7 @@ double_columns <- function(columns, argument, may_be_matrix = FALSE) {
   columns
 }
 
-# The core has no view for each column of weights.
+# For a single column, and for weights, of whose columns the core takes no list.
 as_one_array <- function(columns) {
   if (length(columns) > 1) do.call(cbind, lapply(columns, as.double)) else columns[[1]]
 }

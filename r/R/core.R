@@ -14,7 +14,7 @@ in_full <- function(x) format(x, scientific = FALSE)
 
 # Runs a task of src/tasks.c. The request is a list with any of these, where NULL means absent:
 #   arrays     under the core's names: a double vector or matrix, or a list of double columns
-#   forecasts  in place of y_pred: a list with the members of each, as such an array; and its levels
+#   forecasts  in place of y_pred: a list with such an array of members for each, and one of levels
 #   codes      integers from 0, for rows (groups, cluster), columns (targets, baselines) or series
 #              (means, units, histories)
 #   times      doubles, for rows (time, train_times) or series (cutoffs)
@@ -25,32 +25,32 @@ core <- function(task, request = list()) .Call(c_run, task, request)
 
 # src/job.c calls this with a failure. One without a message is from its own checks.
 report <- function(failure, request) {
-  argument <- failure$argument
-  subject <- unique(request$subjects[[argument]])
-  column <- failure$column
-  if (length(subject) > 1 && !is.na(column)) subject <- request$subjects[[argument]][[column]]
-  if (length(subject) == 1 && length(request$subjects[[argument]]) > 1) column <- NA
-  if (length(subject) != 1) subject <- c(request$spellings[names(request$spellings) == argument], argument)[[1]]
-  if (!nzchar(failure$message)) refuse(subject, " ", failure$problem, argument = subject)
-
-  # The core counts rows, columns and members from 0, so a message with one of them is made anew.
-  level <- format(failure$level, digits = 15)
-  if (!is.na(failure$row)) {
-    place <- c(
-      paste("row", in_full(failure$row)), if (!is.na(column)) paste("column", in_full(column)),
-      if (!is.na(failure$level)) paste("level", level),
-      if (is.na(failure$level) && !is.na(failure$member)) paste("member", in_full(failure$member))
-    )
-    failure$message <- paste0(subject, " ", failure$problem, " at ", toString(place), "; ", failure$advice)
-  } else if (failure$kind == "level" && !is.na(failure$column)) {
-    failure$message <- if (is.na(failure$member)) {
-      paste0(subject, " has no quantile of level ", level, ", which a metric needs")
-    } else {
-      paste0(subject, " has a quantile of level ", level, "; levels differ, and run from 0 to 1")
-    }
+  subjects <- request$subjects[[failure$argument]]
+  names_column <- length(subjects) > 1 && !is.na(failure$column)
+  subject <- if (names_column) subjects[[failure$column]] else unique(subjects)
+  if (length(subject) != 1) {
+    subject <- as.list(request$spellings)[[failure$argument]] %||% failure$argument
   }
+  if (!nzchar(failure$message)) refuse(subject, " ", failure$problem, argument = subject)
   details <- c("argument", "kind", "row", "column", "member", "level", "status")
-  do.call(refuse, c(failure$message, failure[details]))
+  do.call(refuse, c(message_of(failure, subject, names_column), failure[details]))
+}
+
+# The core counts rows, columns and members from 0, so a message with one of them is made anew.
+message_of <- function(failure, subject, names_column) {
+  place <- function(noun) if (!is.na(failure[[noun]])) paste(noun, in_full(failure[[noun]]))
+  level <- paste("level", format(failure$level, digits = 15))
+  if (!is.na(failure$row)) {
+    member <- if (is.na(failure$level)) place("member") else level
+    where <- toString(c(place("row"), if (!names_column) place("column"), member))
+    paste0(subject, " ", failure$problem, " at ", where, "; ", failure$advice)
+  } else if (failure$kind != "level" || is.na(failure$column)) {
+    failure$message
+  } else if (is.na(failure$member)) {
+    paste0(subject, " has no quantile of ", level, ", which a metric needs")
+  } else {
+    paste0(subject, " has a quantile of ", level, "; levels must differ, and run from 0 to 1")
+  }
 }
 
 # The fields of a result, after the columns that say what each row is about.

@@ -8,7 +8,8 @@ format_intervals <- function(table, n_resamples = NULL) {
   for (name in intersect(names, c(of_differences, alone))) {
     p <- as.double(table[[name]])
     n_compared <- if (name %in% alone) rep(1, length(p)) else n_compared_in(table, p)
-    table[[name]] <- core("format_p", list(p = p, n_compared = n_compared, n_resamples = n_resamples))
+    request <- list(p = p, n_compared = n_compared, n_resamples = n_resamples)
+    table[[name]] <- core("format_p", request)
   }
   for (name in names) {
     ends <- paste0(if (!name %in% c("estimate", "difference")) paste0(name, "_"), c("low", "high"))

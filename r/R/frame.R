@@ -29,7 +29,9 @@ frame_table <- function(task, asked, metrics, baseline) {
   series <- series_in(data, by, asked$mean_over, asked$cutoff)
 
   request <- arrays_in(data, y_true, models, asked$weights, asked$reference, asked$train)
-  if (!is.null(baseline)) request$baselines <- baselines_of(baseline, y_true, names(models), request)
+  if (!is.null(baseline)) {
+    request$baselines <- baselines_of(baseline, y_true, names(models), request)
+  }
   for (role in c("time", "cluster")) {
     if (is.character(asked[[role]])) request$subjects[[role]] <- subjects_of(asked[[role]], role)
   }
@@ -61,7 +63,8 @@ training_in <- function(asked, models, keys) {
   if (is.null(train) || nrow(asked$data) == 0) {
     return(list(season = asked$season))
   }
-  scored <- c(asked$y_true, asked$weights, asked$reference, unlist(lapply(models, columns_of_model)))
+  predictions <- unlist(lapply(models, columns_of_model), use.names = FALSE)
+  scored <- c(asked$y_true, asked$weights, asked$reference, predictions)
   c(
     list(season = asked$season %||% season_of(train[[asked$y_true[1]]])),
     histories_in(train, keys, asked$time, asked$cutoff, names(asked$data), scored)

@@ -3,9 +3,10 @@
 
 # `x` is as the user gave it, and `numbers` as the core gets it.
 labels_of <- function(x, numbers, role) {
+  columns <- if (is.list(numbers)) numbers else list(numbers)
   labels <- list(
     columns = if (!role %in% c("quantiles", "ensemble")) column_names(numbers),
-    units = if (!role %in% c("weights", "key")) units_of(if (is.list(numbers)) numbers else list(numbers))
+    units = if (!role %in% c("weights", "key")) units_of(columns)
   )
   if (role == "y_train") { # which has rows and times of its own
     return(labels)
@@ -19,7 +20,7 @@ labels_of <- function(x, numbers, role) {
   c(labels, list(rows = rows %||% if (!is.list(x)) attr(x, "names"), times = times_along(x)))
 }
 
-# Of each column, as text; NA where it has none. The package units keeps the two sides of a fraction.
+# Of each column, as text; NA where it has none. The package units keeps a unit as a fraction.
 units_of <- function(columns) {
   units <- lapply(columns, attr, "units", exact = TRUE)
   side <- function(symbols) if (length(symbols)) paste(sort(symbols), collapse = "*") else "1"

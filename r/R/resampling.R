@@ -43,7 +43,7 @@ compare <- function(y_true, pred_a, pred_b, metric = NULL, cluster = NULL, block
 }
 
 # The `fields` of a bootstrap, with the `role`, `metric`, `estimate` and `place` of each. `asked`
-# holds the arguments that the two functions share. Time series among the `scored` bring their times.
+# holds the arguments that the two functions share. A time series among the `scored` has times.
 resample <- function(request, scored, asked) {
   times <- if (!is.null(asked$time)) {
     times_of(asked$time, "time", "time")
@@ -52,8 +52,9 @@ resample <- function(request, scored, asked) {
   }
   cluster <- if (!is.null(asked$cluster)) clusters_of(asked$cluster, "cluster")
   core("bootstrap", c(
-    request, timing_of(asked$y_train, asked$season), resampling_options(asked),
-    list(cluster = cluster, time = times$values, is_described = TRUE)
+    request, training_times_of(asked$y_train), resampling_options(asked),
+    list(cluster = cluster, time = times$values, is_described = TRUE),
+    list(season = asked$season %||% season_of(asked$y_train))
   ))
 }
 

@@ -6,10 +6,13 @@ score <- function(y_true, y_pred, metrics = NULL, weights = NULL, reference = NU
   arrays <- arrays_of(list(
     y_true = y_true, y_pred = y_pred, weights = weights, reference = reference, y_train = y_train
   ))
-  request <- c(
-    arrays, if (is.null(y_train)) list(season = season) else timing_of(y_train, season),
-    list(metrics = joined(metrics), k = k, na.rm = na.rm, threads = threads)
-  )
+  if (!is.null(y_train)) {
+    season <- season %||% season_of(y_train)
+    arrays <- c(arrays, training_times_of(y_train))
+  }
+  request <- c(arrays, list(
+    metrics = joined(metrics), k = k, season = season, na.rm = na.rm, threads = threads
+  ))
   scores <- core("score", request)
   n_columns <- length(.subset2(scores, "n")) # nrow() would take as long as 100 pairs do
   if (n_columns == 1) {

@@ -81,8 +81,8 @@ joint_codes <- function(ours, theirs, name) {
   values <- c(key_of(ours, subject, "train"), key_of(theirs, subject, "train"))
   if (type_of_key(ours) != type_of_key(theirs)) {
     refuse(
-      "the column ", quoted(name), " has ", type_of_key(ours), " in data, but ", type_of_key(theirs),
-      " in train; convert one",
+      "the column ", quoted(name), " has ", type_of_key(ours), " in data, but ",
+      type_of_key(theirs), " in train; convert one",
       argument = "train"
     )
   }

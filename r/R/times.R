@@ -1,4 +1,4 @@
-# Turns whatever holds times into the numbers that the core takes: for dates, the seconds since 1970.
+# Turns whatever holds times into the core's numbers: for dates, the seconds since 1970.
 
 is_text <- function(x) is.character(x) || is.factor(x)
 new_times <- function(values, are_dates) list(values = as.double(values), are_dates = are_dates)
@@ -41,9 +41,8 @@ read_dates <- function(text) {
     found <- sub(shape, paste0("\\", i), text, perl = TRUE)
     ifelse(nzchar(found), found, otherwise)
   }
-  whole <- paste0(
-    part(1, ""), part(2, "-01"), " ", part(3, "00:00"), part(4, ":00"), part(5, "+00"), part(6, "00")
-  )
+  day <- paste0(part(1, ""), part(2, "-01"))
+  whole <- paste0(day, " ", part(3, "00:00"), part(4, ":00"), part(5, "+00"), part(6, "00"))
   whole[!grepl(shape, text, perl = TRUE)] <- NA
   as.double(as.POSIXct(whole, "UTC", format = "%Y-%m-%d %H:%M:%OS%z"))
 }
@@ -76,14 +75,8 @@ season_of <- function(x) {
   frequency
 }
 
-# The parts of a request that tell about y_train.
-timing_of <- function(y_train, season) {
-  if (is.null(attributes(y_train))) {
-    return(list(season = season))
-  }
+# The parts of a request that hold the times of y_train.
+training_times_of <- function(y_train) {
   times <- times_along(y_train)
-  list(
-    season = season %||% season_of(y_train),
-    train_times = times$values, times_are_dates = times$are_dates
-  )
+  list(train_times = times$values, times_are_dates = times$are_dates)
 }

@@ -9,7 +9,7 @@ yardstick_metric <- function(metric, k = NULL) {
   direction <- c(lower = "minimize", higher = "maximize", `near 0` = "zero")[about$better]
   if (is.na(direction)) {
     refuse(
-      about$name, " is best near 1, which yardstick cannot tell to those that choose a model",
+      about$name, " is best near 1, and yardstick has no such direction; use score_frame()",
       argument = "metric"
     )
   }
@@ -20,7 +20,7 @@ yardstick_metric <- function(metric, k = NULL) {
     weights <- if (!is.null(case_weights)) as.double(unclass(case_weights))
     tryCatch(
       score(unname(truth), unname(estimate), metric, weights, k = k, na.rm = na_rm)[[about$name]],
-      n4m_error = function(error) if (error$kind %in% c("missing", "no_rows")) NA_real_ else stop(error)
+      n4m_error = function(e) if (e$kind %in% c("missing", "no_rows")) NA_real_ else stop(e)
     )
   }
   of_frame <- function(data, truth, estimate, na_rm = TRUE, case_weights = NULL, ...) {

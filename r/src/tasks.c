@@ -171,15 +171,8 @@ static SEXP stored(job *j) {
     return bytes;
 }
 
-static void start(job *j) {
-    if (Rf_isNull(part(j, "bytes")))
-        check(j, n4m_stats_accumulator_create(j->ctx, config_of(j, NULL), &j->accumulator));
-    else
-        load(j, "bytes", &j->accumulator);
-}
-
 static SEXP create(job *j) {
-    start(j);
+    check(j, n4m_stats_accumulator_create(j->ctx, config_of(j, NULL), &j->accumulator));
     return stored(j);
 }
 
@@ -190,7 +183,7 @@ static SEXP columns(job *j) {
 
 static SEXP update(job *j) {
     const n4m_stats_input_t input = input_of(j);
-    start(j);
+    load(j, "bytes", &j->accumulator);
     check(j, n4m_stats_accumulator_update(j->ctx, j->accumulator, &input));
     return stored(j);
 }
@@ -212,7 +205,13 @@ static SEXP run(SEXP task, SEXP request) {
     static const struct {
         const char *name;
         SEXP (*task)(job *);
-    } tasks[] = {{"score", score}, {"calibration", calibration}, {"bootstrap", bootstrap}, {"rank", rank}, {"note", note}, {"format_interval", format_interval}, {"format_p", format_p}, {"metrics", metrics}, {"create", create}, {"columns", columns}, {"update", update}, {"merge", merge}, {"result", result}};
+    } tasks[] = {{"score", score},         {"calibration", calibration},
+                 {"bootstrap", bootstrap}, {"rank", rank},
+                 {"note", note},           {"format_interval", format_interval},
+                 {"format_p", format_p},   {"metrics", metrics},
+                 {"create", create},       {"columns", columns},
+                 {"update", update},       {"merge", merge},
+                 {"result", result}};
     for (size_t i = 0; i < sizeof tasks / sizeof *tasks; i++)
         if (strcmp(tasks[i].name, CHAR(Rf_asChar(task))) == 0)
             return run_job(tasks[i].task, request);
