@@ -36,6 +36,10 @@ race(work, "base R with `sum`", ours, function() with_sums(y, p), 10000)
 race(work, "base R with `sum`, as a data frame", ours, function() {
   list2DF(as.list(with_sums(y, p)))
 }, 10000)
+named <- setNames(p, seq_along(p)) # as fitted() and predict() give them
+race("100 named pairs from R", "base R with `mean`", function() score(y, named), function() {
+  with_means(y, named)
+}, 10000)
 
 of_predictions <- function(count) {
   data <- data.frame(y, y + matrix(rnorm(100 * count), 100))
@@ -49,7 +53,9 @@ of_series <- function(count) {
   history$y <- rnorm(nrow(history))
   data <- transform(history[history$day > 31, ], cutoff = 31 + (day - 32) %/% 3 * 3, p = 0)
   function() {
-    score_frame(data, "y", "p", NULL, "mase", train = history, mean_over = "id", time = "day", cutoff = "cutoff")
+    score_frame(data, "y", "p",
+      metrics = "mase", train = history, mean_over = "id", time = "day", cutoff = "cutoff"
+    )
   }
 }
 race("a backtest of 30,000 series from R", "our 3,000", of_series(30000), of_series(3000), 1)

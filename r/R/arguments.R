@@ -79,6 +79,9 @@ as_one_array <- function(columns) {
 # A double vector, matrix or list of columns. An array loses its later dimensions of length 1, so
 # that the samples x 1 x components of a PLS model is a matrix.
 numbers_of <- function(x, argument) {
+  if (is.double(x) && !is.object(x) && is.null(dim(x))) {
+    return(x)
+  }
   if (is.data.frame(x)) {
     columns <- double_columns(as.list(x), argument)
     return(if (length(columns) == 1 || argument == "weights") as_one_array(columns) else columns)
@@ -103,30 +106,40 @@ numbers_of <- function(x, argument) {
 # The arrays of a call: y_true, so many predictions, and the optional ones. The labels of the `keys`
 # must agree with theirs. A single prediction comes back as the parts that the core takes.
 arrays_of <- function(arrays, n_predictions = 1, keys = NULL) {
-  labels <- NULL
+  given <- arrays
+  labelled <- NULL
   for (i in seq_along(arrays)) {
     x <- arrays[[i]]
     is_prediction <- i > 1 && i <= 1 + n_predictions
     if (if (is.null(x)) !is_prediction else is.double(x) && is.null(attributes(x))) next
-    argument <- names(arrays)[i]
     if (is_prediction && is_distribution(x)) {
-      parts <- part_names(x, argument)
-      arrays[[i]]$parts <- Map(numbers_of, x$parts, parts)
-      labels[parts] <- Map(labels_of, x$parts, arrays[[i]]$parts, x$kind)
+      arrays[[i]]$parts <- Map(numbers_of, x$parts, part_names(x, names(arrays)[i]))
     } else {
-      arrays[[i]] <- numbers_of(x, argument)
-      labels[[argument]] <- labels_of(x, arrays[[i]], argument)
+      arrays[[i]] <- numbers_of(x, names(arrays)[i])
     }
+    labelled <- c(labelled, i)
   }
-  if (is.null(labels)) {
+  if (is.null(labelled) || (is.null(keys) && are_alike(given[labelled]))) {
     return(arrays)
   }
+  labels <- labels_of_all(given[labelled], arrays[labelled])
   check_labels(c(labels, lapply(keys, labels_of, NULL, "key")), n_columns_in(arrays$y_true))
   if (n_predictions > 1 || !is_distribution(arrays[[2]])) {
     return(arrays)
   }
   subjects <- if (arrays[[2]]$kind == "bounds") list(y_pred = "lower", y_upper = "upper")
   c(arrays[-2], side_by_side(arrays[2]), list(subjects = subjects))
+}
+
+# Vectors or matrices with the same attributes cannot disagree, which is quick to see.
+are_alike <- function(arrays) {
+  first <- attributes(arrays[[1]])
+  for (x in arrays) {
+    if (is.list(x) || !identical(attributes(x), first)) {
+      return(FALSE)
+    }
+  }
+  TRUE
 }
 
 n_columns_in <- function(x) if (is.list(x)) length(x) else max(1, NCOL(x))

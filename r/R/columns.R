@@ -109,7 +109,9 @@ arrays_in <- function(data, y_true, models, weights, reference, train) {
 
   targets <- rep_len(if (is.null(y_true)) 1L else match(y_true, unique(y_true)), length(models))
   units <- lapply(c(arrays[names(arrays) != "weights"], list(y_pred = columns)), units_of)
-  check_units(units, c(rep(list(targets), length(units) - 1), list(targets[owners])))
+  if (any(lengths(units) > 0)) {
+    check_units(units, c(rep(list(targets), length(units) - 1), list(targets[owners])))
+  }
 
   subjects <- Map(subjects_of, roles, names(roles))
   subjects$y_train <- subjects_of(as.character(y_true), "train")

@@ -20,9 +20,27 @@ labels_of <- function(x, numbers, role) {
   c(labels, list(rows = rows %||% if (!is.list(x)) attr(x, "names"), times = times_along(x)))
 }
 
-# Of each column, as text; NA where it has none. The package units keeps a unit as a fraction.
+# Each part of a distribution counts as an argument.
+labels_of_all <- function(given, arrays) {
+  labels <- list()
+  for (argument in names(given)) {
+    x <- given[[argument]]
+    if (is_distribution(x)) {
+      labels[part_names(x, argument)] <- Map(labels_of, x$parts, arrays[[argument]]$parts, x$kind)
+    } else {
+      labels[[argument]] <- labels_of(x, arrays[[argument]], argument)
+    }
+  }
+  labels
+}
+
+# Of each column as text, or NA; NULL if none has any. The package units keeps one as a fraction.
 units_of <- function(columns) {
   units <- lapply(columns, attr, "units", exact = TRUE)
+  has_one <- lengths(units) > 0
+  if (!any(has_one)) {
+    return(NULL)
+  }
   side <- function(symbols) if (length(symbols)) paste(sort(symbols), collapse = "*") else "1"
   spelt <- function(unit) {
     if (!inherits(unit, "symbolic_units")) {
@@ -30,14 +48,14 @@ units_of <- function(columns) {
     }
     paste0(side(unit$numerator), if (length(unit$denominator)) paste0("/", side(unit$denominator)))
   }
-  has_one <- lengths(units) > 0
   replace(rep(NA_character_, length(units)), has_one, vapply(units[has_one], spelt, ""))
 }
 
 # All numbers that bear on one truth have one unit. `units` is a list with those of each argument,
 # and `targets` one with the truth that each of those bears on.
 check_units <- function(units, targets) {
-  units <- Map(rep_len, units, lengths(targets))
+  targets <- targets[lengths(units) > 0]
+  units <- Map(rep_len, units[lengths(units) > 0], lengths(targets))
   is_known <- !is.na(unlist(units, use.names = FALSE))
   known <- function(x) unlist(x, use.names = FALSE)[is_known]
   owners <- known(rep(names(units), lengths(units)))
@@ -93,9 +111,6 @@ conflict_of <- function(x, other) {
 
 # For the labels of each argument of a call whose truth has so many columns.
 check_labels <- function(labels, n_targets) {
-  if (length(labels) < 2 && length(labels[[1]]$units) < 2) {
-    return()
-  }
   arguments <- names(labels)
   for (i in seq_along(labels)) {
     for (j in seq_len(i - 1)) {
@@ -105,7 +120,7 @@ check_labels <- function(labels, n_targets) {
     }
   }
   units <- lapply(labels, `[[`, "units")
-  if (!all(is.na(unlist(units, use.names = FALSE)))) {
+  if (any(lengths(units) > 0)) {
     times <- function(count) if (count == n_targets) 1 else count
     check_units(units, lapply(lengths(units), function(n) rep(seq_len(n_targets), each = times(n))))
   }

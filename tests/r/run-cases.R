@@ -10,8 +10,9 @@ from_hex <- function(words) {
 }
 
 to_hex <- function(x) {
-  bytes <- matrix(as.character(writeBin(as.double(x), raw(), endian = "big")), 8)
-  paste(do.call(paste0, split(bytes, row(bytes))), collapse = ",")
+  bytes <- as.integer(writeBin(as.double(x), raw(), endian = "big"))
+  digits <- charToRaw("0123456789abcdef")[rbind(bytes %/% 16L, bytes %% 16L) + 1L]
+  rawToChar(rbind(charToRaw(","), matrix(digits, 16))[-1])
 }
 
 read_case <- function(line) {
