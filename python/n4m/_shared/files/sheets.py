@@ -134,8 +134,10 @@ class _Block:
 def _cells(values: list[Any], is_key: bool) -> Cells:
     kinds = set(map(type, values))
     if kinds == {float}:
-        numbers = np.array(values)
-        is_whole = (np.abs(numbers) < 2**53).all() and (numbers % 1 == 0).all()
+        numbers = np.fromiter(values, float, len(values))
+        is_whole = (np.abs(numbers) < 2**53).all() and (numbers == np.trunc(numbers)).all()
         if is_whole or is_key:
             return Cells(stored=pa.array(numbers.astype(np.int64) if is_whole else numbers))
-    return Cells.of(values if kinds == {str} else list(map(_whole, values)))
+    if kinds == {str}:
+        return Cells(pa.array(values, pa.string()))
+    return Cells.of(list(map(_whole, values)))

@@ -82,14 +82,15 @@ class Workbook:
                 height = max(map(int, re.findall(rb' r="[A-Z]+(\d+)"[^>/]*>', xml)))
                 _refuse_size(name, height * (1 + max(map(_column, wide))))
             # To find merged cells, calamine parses the sheet a second time.
-            may_merge = b"<mergeCell" in xml if self._parts else not self._is_ods
+            below_cells = xml[xml.rfind(b"sheetData") :]
+            may_merge = b"<mergeCell" in below_cells if self._parts else not self._is_ods
             read = self._book.get_sheet_by_name(name, load_merged_cells=may_merge)
             _refuse_size(name, (read.end[0] + 1) * (read.end[1] + 1) if read.end else 0)
             sheet = Sheet(read.to_python(skip_empty_area=False), [], {})
-            if b' hidden="' in xml:
+            if b"hidden" in xml:
                 tags = re.findall(rb'<row\b[^>]* hidden="(?:1|true)"[^>]*', xml)
                 sheet.hidden.extend(int(re.findall(rb' r="(\d+)', tag)[0]) - 1 for tag in tags)
-            if b"</f>" in xml:
+            if b"</f" in xml:
                 self._note_formulas(xml, sheet)
             # A merged cell is stored in its first row, but people read it as holding for all.
             for (top, j), (bottom, _) in (may_merge and read.merged_cell_ranges) or ():
