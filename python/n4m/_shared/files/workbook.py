@@ -56,6 +56,13 @@ class Workbook:
             raise N4mError("this is a zip archive, and no workbook; unpack it first")
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise N4mError("the limit for an unpacked workbook is 1 GB; save the sheet as CSV")
+        if self._is_ods:  # all of whose sheets calamine reads at once
+            for table in archive.read("content.xml").split(b"<table:table ")[1:]:
+                width = max(
+                    _extent(row, b"cell", b"columns") for row in table.split(b"</table:table-row>")
+                )
+                name = table.partition(b'name="')[2].partition(b'"')[0].decode()
+                _refuse_size(name, width * _extent(table, b"row", b"rows"))
         if "xl/workbook.xml" in names:
             book = archive.read("xl/workbook.xml")
             # Libraries that write formulas store 0 for them, and ask for a calculation.
@@ -74,16 +81,19 @@ class Workbook:
             if wide := set(re.findall(rb' r="([A-Z][A-Z]+)\d+"[^>/]*>', xml)):
                 height = max(map(int, re.findall(rb' r="[A-Z]+(\d+)"[^>/]*>', xml)))
                 _refuse_size(name, height * (1 + max(map(_column, wide))))
-            read = self._book.get_sheet_by_name(name, load_merged_cells=not self._is_ods)
+            # To find merged cells, calamine parses the sheet a second time.
+            below_cells = xml[xml.rfind(b"sheetData") :]
+            may_merge = b"<mergeCell" in below_cells if self._parts else not self._is_ods
+            read = self._book.get_sheet_by_name(name, load_merged_cells=may_merge)
             _refuse_size(name, (read.end[0] + 1) * (read.end[1] + 1) if read.end else 0)
             sheet = Sheet(read.to_python(skip_empty_area=False), [], {})
-            if b' hidden="' in xml:
+            if b"hidden" in xml:
                 tags = re.findall(rb'<row\b[^>]* hidden="(?:1|true)"[^>]*', xml)
                 sheet.hidden.extend(int(re.findall(rb' r="(\d+)', tag)[0]) - 1 for tag in tags)
-            if b"</f>" in xml:
+            if b"</f" in xml:
                 self._note_formulas(xml, sheet)
             # A merged cell is stored in its first row, but people read it as holding for all.
-            for (top, j), (bottom, _) in () if self._is_ods else read.merged_cell_ranges or ():
+            for (top, j), (bottom, _) in (may_merge and read.merged_cell_ranges) or ():
                 for row in sheet.rows[top + 1 : bottom + 1]:
                     if j < len(row) and row.count("") < len(row):
                         row[j] = sheet.rows[top][j]
@@ -110,6 +120,13 @@ class Workbook:
 
 def _column(letters: bytes) -> int:
     return sum((x - ord("@")) * 26**k for k, x in enumerate(reversed(letters))) - 1
+
+
+def _extent(xml: bytes, element: bytes, axis: bytes) -> int:
+    """In ods, how many rows or cells there are up to the last value. One may stand for many."""
+    xml = xml[: xml.find(b">", xml.rfind(b"value-type="))] if b"value-type=" in xml else b""
+    repeats = re.findall(rb'number-%s-repeated="(\d+)"' % axis, xml)
+    return xml.count(b"<table:table-" + element) + sum(int(n) - 1 for n in repeats)
 
 
 def _refuse_size(name: str, n_cells: int) -> None:
