@@ -15,14 +15,12 @@ LANEWISE real of_small_integers(const char *from, mask *beyond) {
 
 LANEWISE void widen_run(double *restrict to, const char *restrict from, n4m_format format,
                         mask *beyond) {
-    float f32[N_BALLS];
-    int32_t i32[N_BALLS];
+    float f32;
+    int32_t i32;
     if (format == AS_FLOAT32) {
-        memcpy(f32, from, sizeof f32);
-        for (int j = 0; j < N_BALLS; j++) to[j] = f32[j];
+        for (size_t j = 0; j < N_BALLS; j++) memcpy(&f32, from + j * 4, 4), to[j] = f32;
     } else if (format == AS_INT32) {
-        memcpy(i32, from, sizeof i32);
-        for (int j = 0; j < N_BALLS; j++) to[j] = i32[j];
+        for (size_t j = 0; j < N_BALLS; j++) memcpy(&i32, from + j * 4, 4), to[j] = i32;
     } else {
         for (int j = 0; j < N_BALLS; j += WIDTH, from += sizeof(real))
             lanes_to(to + j,
