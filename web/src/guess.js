@@ -1,6 +1,7 @@
 // Chooses columns by their names. Where no name tells, nothing is chosen, and the page asks.
 
 const TRUTH = /\b(true|truth|obs|observed|observation|actuals?|measured|measurements?)\b/;
+const SURE_TRUTH = /\b(true|truth)\b/;
 const LIKELY_TRUTH = /^(dv|y|y ?(true|obs|test)|target|conc|ref|reference)$/;
 const PREDICTION =
   /\b([ciey]?pred|predicted|predictions?|forecasts?|sim|simulated|simulation|fitted|y?hat)\b/;
@@ -23,15 +24,22 @@ const named = (names, pattern) =>
 /** What a column is of: "fat" for fat_true. @type {(name: string, role: RegExp) => string[]} */
 const subjectOf = (name, role) => wordsOf(name).replace(role, "").match(/\S+/g) ?? [];
 
-/** @param {import("./work/outline.js").Outline} outline */
-export function guessTruth({ numeric, first }) {
+/**
+ * The columns that may hold the measured values. If there are several, the page asks.
+ * @param {import("./work/outline.js").Outline} outline
+ */
+export function likelyTruths({ numeric, first }) {
   // SAS and others number their rows in a column Obs.
   const isCounter = (/** @type {string} */ name) =>
     /^obs(ervation)?$/i.test(name) &&
     first.rows.every((row, i) => Number(row[first.names.indexOf(name)]) === i + 1);
   const others = numeric.filter((name) => !PREDICTION.test(wordsOf(name)) && !isCounter(name));
-  const likely = named(others, LIKELY_TRUTH);
-  return named(others, TRUTH)[0] ?? (likely.length === 1 ? likely[0] : "");
+  const sure = named(others, SURE_TRUTH);
+  const fitting = new Set([...named(others, TRUTH), ...named(others, LIKELY_TRUTH)]);
+  const found = sure.length ? sure : others.filter((name) => fitting.has(name));
+  // Truths that each have their own predictions are several targets, and any may come first.
+  const own = found.map((name) => String(guessPredictions(numeric, name))).filter(Boolean);
+  return new Set(own).size === found.length ? found.slice(0, 1) : found;
 }
 
 /**

@@ -38,7 +38,7 @@ export class Job {
         if (worker !== this.#worker) return;
         if ("share" in data) return onProgress?.(data.share);
         this.#isBusy = false;
-        if ("error" in data) reject(new Error(data.error));
+        if ("failure" in data) reject(Object.assign(new Error(), data.failure));
         else resolve(data.result);
       };
     });
@@ -50,14 +50,22 @@ export class Job {
  * @param {(request: any, onProgress: (share: number) => void) => unknown} answer
  */
 export function serve(answer) {
-  addEventListener("message", ({ data }) => {
+  addEventListener("message", async ({ data }) => {
     try {
-      postMessage({ result: answer(data, (share) => postMessage({ share })) });
+      postMessage({ result: await answer(data, (share) => postMessage({ share })) });
     } catch (error) {
-      postMessage({ error: messageOf(error) });
+      postMessage({ failure: failureOf(error) });
     }
   });
 }
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * An error as data, with the `answers` that would settle it.
+ * @typedef {{message: string, answers: Partial<import("./choices.js").Wishes>[]}} Failure
+ */
+
+/** @type {(error: any) => Failure} */
+export const failureOf = (error) => ({ message: messageOf(error), answers: error?.answers ?? [] });

@@ -1,7 +1,7 @@
 // The page. Its templates put in whatever comes from a file as text, never as markup.
 import { html, render } from "lit-html";
 import { take } from "./intake.js";
-import { changes, EXAMPLE, open, state } from "./session.js";
+import { changes, openExample, state } from "./session.js";
 import { account } from "./view/account.js";
 import { plots } from "./view/plots.js";
 import { questions } from "./view/questions.js";
@@ -20,8 +20,8 @@ const page = () => html`
   <main tabindex="-1">
     <div class="summary">${notice()} ${status()}</div>
     ${questions()}
-    <div class="controls">${state.outline && settings(state.outline)}</div>
-    <div id="results" aria-busy=${Boolean(state.step)} data-step=${state.step}>
+    <div class="controls">${settings()}</div>
+    <div id="results" aria-busy=${Boolean(state.step || state.opening)} data-step=${state.step}>
       ${state.result && [scores(state.result), plots(state.result)]} ${account()} ${credit()}
     </div>
   </main>
@@ -39,7 +39,7 @@ function draw() {
 }
 
 document.addEventListener("paste", (event) => {
-  if (event.target instanceof HTMLInputElement && /text|number/.test(event.target.type)) return;
+  if (event.target instanceof HTMLInputElement && event.target.type === "text") return;
   event.preventDefault();
   take(event.clipboardData, event.target instanceof HTMLTextAreaElement);
 });
@@ -51,4 +51,4 @@ document.addEventListener("drop", (event) => {
 
 document.body.replaceChildren();
 changes.addEventListener("change", draw);
-open(EXAMPLE);
+openExample();

@@ -1,54 +1,58 @@
 // The package's metrics, and which of them the choices allow.
-
-/** @import { listMetrics } from "../../wasm/src/index.js" */
-/** @import { Choices } from "./choices.js" */
+import { listMetrics } from "../../wasm/src/index.js";
+import { typedNumberOf, withNumber } from "./typed.js";
 
 /** @typedef {ReturnType<typeof listMetrics>[number]} Metric */
+/**
+ * @typedef {Pick<import("./choices.js").Wishes,
+ *   "metrics" | "numbers" | "k" | "weights" | "reference">} Given
+ */
 
-/** @type {Metric[]} */
-export const METRICS = import.meta.env.METRICS;
+const NOT_OF_POINTS = /^(mean$|crps|spread|wis$|wql$)/;
 
-/** The page takes no training series, and no bounds of prediction intervals. */
-export const isOffered = (/** @type {Metric} */ { needs }) =>
-  !needs.includes("training") && !needs.includes("upper");
+/** Those of one predicted number for each row, without a training series. */
+export const METRICS = listMetrics().filter(
+  ({ name, needs }) =>
+    needs.every((need) => ["k", "reference", "number"].includes(need)) && !NOT_OF_POINTS.test(name),
+);
 
 /**
  * Why a metric cannot be given; "" if it can.
- * @type {(metric: Metric, choices: Choices) => string}
+ * @type {(metric: Metric, given: Given) => string}
  */
-export function obstacleTo({ name, needs, weighted }, choices) {
-  if (choices.weights && !weighted) return "has no weighted form";
-  if (needs.includes("k") && !choices.k) return "needs the number of fitted parameters";
-  if (needs.includes("reference") && !choices.reference) return "needs a reference column";
-  return needs.includes("number") && !choices.numbers[name] ? "needs its number" : "";
+export function obstacleTo({ name, needs, weighted }, { numbers, k, weights, reference }) {
+  if (weights && !weighted) return "has no weighted form";
+  if (needs.includes("k") && !k) return "needs the number of fitted parameters";
+  if (needs.includes("reference") && !reference) return "needs a reference column";
+  const lacksNumber = needs.includes("number") && !typedNumberOf(name, numbers[name]).value;
+  return lacksNumber ? "needs its number" : "";
 }
 
-/** @param {Choices} choices */
-export const chosenMetrics = ({ metrics }) =>
+/** @param {Given} given */
+export const tickedMetrics = ({ metrics }) =>
   metrics.flatMap((name) => METRICS.filter((metric) => metric.name === name));
 
 /**
- * Those to score, each `asked` for with its number: pinball(0.9) for pinball(q).
- * @param {Choices} choices
+ * Each is `asked` for with its number.
+ * @param {Given} given
  */
-export const scoredMetrics = (choices) =>
-  chosenMetrics(choices)
-    .filter((metric) => !obstacleTo(metric, choices))
+export const scorableMetrics = (given) =>
+  tickedMetrics(given)
+    .filter((metric) => !obstacleTo(metric, given))
     .map((metric) => {
-      const number = String(Number(choices.numbers[metric.name])).replace("+", "");
-      const hasNumber = metric.needs.includes("number");
-      return {
-        ...metric,
-        asked: hasNumber ? metric.name.replace(/\(.*/, `(${number})`) : metric.name,
-      };
+      const { name, needs } = metric;
+      const number = needs.includes("number") && typedNumberOf(name, given.numbers[name]).value;
+      return { ...metric, asked: number ? withNumber(name, number) : name };
     });
 
-const ACRONYM = /^(?!bias|slope|huber)[a-z]{3,5}(?=$|\(|_\d)|(?<=_)m?ae$/;
+const ACRONYM = /^(?!bias|slope|huber)[a-z]{3,5}(?=$|\(|_\d)|^loa|(?<=_)m?ae$/;
+/** @type {Record<string, string>} */
+const MIXED_CASE = { aicc: "AICc", mdpe: "MdPE", mdape: "MdAPE", loa: "LoA" };
 
 /** A name as it is printed: RMSE, R², Max error. @param {string} name */
 export const titleOf = (name) =>
   name
-    .replace(ACRONYM, (word) => (word === "aicc" ? "AICc" : word.toUpperCase()))
+    .replace(ACRONYM, (word) => MIXED_CASE[word] ?? word.toUpperCase())
     .replace(/^([rqd])2/, "$1²")
     .replace(/^./, (letter) => letter.toUpperCase())
     .replaceAll("_", " ");

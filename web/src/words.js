@@ -1,4 +1,4 @@
-// Counts and numbers as people read them.
+// Counts, numbers and answers as people read and write them.
 
 /** @type {(count: number, thing: string) => string} */
 export const counted = (count, thing) =>
@@ -8,32 +8,52 @@ export const counted = (count, thing) =>
 export const leftOutInWords = ({ reason, lines }) =>
   `${counted(lines.length, "line")} left out ${reason}`;
 
-/** @type {(text: string, most: number) => string} */
-export const shortened = (text, most) =>
-  text.length > most ? `${text.slice(0, most - 1).replace(/\p{Cs}$/u, "")}…` : text;
+/**
+ * It loses its middle, since names often differ only at their ends.
+ * @type {(text: string, most: number) => string}
+ */
+export function shortened(text, most) {
+  const [letters, half] = [[...text], Math.floor((most - 1) / 2)];
+  if (letters.length <= most) return text;
+  return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
+}
+
+/** A typed number with a decimal point; "" if it is none. @param {string} text */
+export const plainNumber = (text) =>
+  /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(text) ? text.replace(",", ".") : "";
+
+/**
+ * The two meanings of a typed 1,000, and of 1.000 beside decimal commas, each in a spelling that
+ * has only one. Other text has none.
+ * @type {(text: string, decimal?: string) => string[]}
+ */
+export function readingsOf(text, decimal) {
+  const [, whole, mark, rest] = /^([+-]?[1-9]\d{0,2})([.,])(\d{3})$/.exec(text) ?? [];
+  return whole && [mark, decimal].includes(",") ? [whole + rest, `${whole}.${rest}0`] : [];
+}
+
+/** @type {Record<string, string>} */
+export const SIGNS = {
+  "\t": "tab",
+  ";": "semicolon",
+  "|": "bar",
+  ",": "comma",
+  " ": "space",
+  ".": "point",
+};
+
+/** The text of the button that gives it. @param {Partial<import("./choices.js").Wishes>} answer */
+export function answerInWords({ sheet, header, separator, decimal, totals }) {
+  if (sheet) return `Sheet ${sheet}`;
+  if (header !== undefined) return header ? `The header is line ${header}` : "There is no header";
+  if (separator) return `The separator is a ${SIGNS[separator]}`;
+  if (decimal) return `The decimal mark is a ${SIGNS[decimal]}`;
+  if (totals) return totals === "drop" ? "Leave it out as a total" : "Score it as a sample";
+  return "Keep all rows, even doses and totals";
+}
 
 /** With all digits, and infinities as the command writes them. @param {number} x */
 export const inFull = (x) => String(x).replace("Infinity", "Inf");
-
-/**
- * To four digits or, as in the command, to the second digit of its `margin` of error. But it has as
- * many as tell it from a perfect 1 or 100.
- * @type {(x: number, margin?: number) => string}
- */
-export function rounded(x, margin = NaN) {
-  if (!Number.isFinite(x)) return inFull(x);
-  const powerOf = (/** @type {number} */ y) => Math.floor(Math.log10(Math.abs(y)));
-  const hasMargin = margin > 0 && margin < Infinity;
-  if (!x && !hasMargin) return "0";
-  const gaps = [x - 1, x - 100].filter((gap) => gap && Math.abs(gap / x) < 1e-3);
-  const last = Math.min(
-    hasMargin ? powerOf(margin) - 1 : powerOf(x) - 3,
-    ...gaps.map((gap) => powerOf(gap) - 1),
-  );
-  const first = Math.max(powerOf(x), last);
-  if (first < -5 || first > 8) return x.toExponential(Math.min(16, first - last)).replace("+", "");
-  return x.toFixed(Math.max(0, -last)).replace(/^-(?=[0.]*$)/, "");
-}
 
 /**
  * Such as "lines 2–5, 9 and 14 more".

@@ -80,9 +80,12 @@ class User {
     (await this.page.locator(selector).allTextContents()).map((x) => x.trim());
   unfold = (title) => this.page.locator("summary", { hasText: title }).click();
 
+  /** What the page says is wrong with a field. */
+  hint = async (label) => this.text(`#${await this.field(label).getAttribute("aria-describedby")}`);
+
   /** With all digits. */
   scores = () =>
-    this.page.$$eval("#scores tbody tr", (rows) =>
+    this.page.$$eval("#scores tbody tr:not(.group)", (rows) =>
       rows.map((row) => [...row.querySelectorAll("data")].map(({ value }) => Number(value))),
     );
 

@@ -1,6 +1,7 @@
 // What most users do. This file also runs in Firefox.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { crc32 } from "node:zlib";
 import { columnsOf, example, expected, visit } from "./driver.js";
 
 const TECATOR = columnsOf(example("tecator_oof.csv"));
@@ -71,5 +72,9 @@ test("takes a dropped file to a copied table, a download and saved plots", async
   assert.match(String(svg.bytes), /^<svg [^>]*width="89mm"/);
   assert.equal(String(svg.bytes).match(/class="mark"/g).length, 3);
   const { bytes } = await user.download("Save PNG of the agreement plot");
-  assert.deepEqual([String(bytes.subarray(1, 4)), bytes.readUInt32BE(16)], ["PNG", 2102]); // 600 dpi
+  assert.deepEqual([String(bytes.subarray(1, 4)), bytes.readUInt32BE(16)], ["PNG", 2102]);
+  const at = bytes.indexOf("pHYs");
+  const perInch = [4, 8].map((next) => Math.round(bytes.readUInt32BE(at + next) * 0.0254));
+  assert.deepEqual([...perInch, bytes[at + 12]], [600, 600, 1]);
+  assert.equal(bytes.readUInt32BE(at + 13), crc32(bytes.subarray(at, at + 13)));
 });

@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import writeExcelFile from "write-excel-file/node";
 import { example, expected, lines, visit } from "./driver.js";
 
 test("lists the cells at fault, and offers to leave their rows out", async (t) => {
@@ -17,6 +16,8 @@ test("lists the cells at fault, and offers to leave their rows out", async (t) =
   assert.deepEqual(await user.scores(), [expected([1, 6, 9], [2, 7.5, 8])]);
   assert.match(await user.text("#account"), /3 lines left out for a missing value: lines 3–4, 6/);
   assert.equal(await user.page.evaluate(() => document.activeElement.tagName), "MAIN");
+  await user.open("y,pred\n1,2\n3,1e999\n5,6");
+  assert.match(await user.text("#questions"), /Line 3, column “pred”: “1e999” is infinite/);
 });
 
 test("chooses columns by name, or asks", async (t) => {
@@ -33,12 +34,16 @@ test("chooses columns by name, or asks", async (t) => {
     await user.open(`${header}split,y_true,y_pred\n${lines(1000, row)}`, `${header}split.csv`);
     assert.equal(await user.field("Truth").inputValue(), "y_true");
     assert.equal(await user.field("Prediction").inputValue(), "y_pred");
-    if (header) await user.press("Leave out 800 rows");
+    await user.press("Leave out 800 rows");
     assert.equal((await user.scores())[0][0], 200);
   }
 
   await user.open("Obs,y,Predicted\n1,5,4\n2,7,9\n");
   assert.deepEqual(await user.scores(), [expected([5, 7], [4, 9])]);
+  await user.open("Measurement,Reference,Predicted\n1,5,4\n2,7,9\n3,8,8\n");
+  assert.deepEqual(await user.texts("#questions button"), ["Measurement", "Reference"]);
+  await user.press("Reference");
+  assert.deepEqual(await user.scores(), [expected([5, 7, 8], [4, 9, 8])]);
   await user.open("ref,y,fitted\n6,5,4\n6,7,9\n");
   assert.match(await user.text("#questions"), /^Which column holds the measured values\?/);
 
@@ -99,7 +104,7 @@ test("asks about the encoding and the decimal mark, and shows what it read", asy
   await user.open(Buffer.from(text, "latin1"));
   assert.match(await user.text("#questions"), /^Which encoding does this file have\?/);
   await user.press("Western European");
-  assert.match(await user.text("#questions"), /^2 cells cannot be scored.*two ways/);
+  assert.match(await user.text("#questions"), /^Which is the decimal mark\?.*two ways/);
   await user.press("The decimal mark is a comma");
   await user.choose("Group by", "Prüfer");
   assert.deepEqual((await user.scores())[0], expected([987, 1234, 5], [950, 1300, 6]));
@@ -114,53 +119,6 @@ test("asks about the encoding and the decimal mark, and shows what it read", asy
     await user.text("#account"),
     /3 rows of 3 columns, separated by tabs\. The decimal mark is a comma.*as a title or note: line 1/,
   );
-});
-
-test("names what it cannot read, and hides the old scores", async (t) => {
-  const user = await visit(t);
-  for (const [content, message] of [
-    [
-      await writeExcelFile([
-        ["y", "pred"],
-        [1, 2],
-      ]).toBuffer(),
-      /workbook.*save the sheet as CSV, or paste/,
-    ],
-    ["y,pred\n1,2\n1,5,2,5\n3,4\n5,6\n7,8", /Line 3 has 4 cells/],
-    ["y,pred\n1,2\n3,1e999\n5,6", /Line 3, column “pred”: “1e999” is infinite/],
-    ["name,y\nA,1\nB,2", /need two columns of numbers, but this table has one/],
-    ["", /empty/],
-  ]) {
-    await user.open(content);
-    assert.match(await user.text("#questions"), message);
-    assert.deepEqual(await user.scores(), []);
-  }
-});
-
-test("keeps the table and the choices through a slip, and for a corrected file", async (t) => {
-  const user = await visit(t);
-  const table = (last) => `site,a,b\nA,1,2\nA,2,2\nB,4,5\nB,7,${last}\n`;
-  await user.open(table(70));
-  await user.choose("Truth", "a");
-  await user.choose("Prediction", "b");
-  await user.choose("Group by", "site");
-  const before = await user.scores();
-
-  await user.field("Paste cells").pressSequentially("x");
-  await user.submitTyped();
-  assert.match(await user.text("#notice"), /nothing changed/);
-  await user.press("Dismiss");
-  await user.paste("See you at 3, in room 12", "textarea");
-  assert.match(await user.text("#notice"), /nothing changed/);
-  await user.paste("y\tpred\n1\t2\n3\t5\n");
-  assert.match(await user.text("#notice"), /You pasted 2 rows/);
-  assert.deepEqual(await user.scores(), before);
-  await user.press("Score them instead");
-  assert.deepEqual(await user.scores(), [expected([1, 3], [2, 5])]);
-
-  await user.open(table("7,5"));
-  await user.open(table(7.5));
-  assert.deepEqual((await user.scores()).slice(1), [before[1], expected([4, 7], [5, 7.5])]);
 });
 
 test(

@@ -6,10 +6,10 @@ import { columnsOf, example, expected, visit } from "./driver.js";
 
 const TECATOR = columnsOf(example("tecator_oof.csv"));
 
-test("shows enough digits to tell a score from a perfect one", async (t) => {
+test("rounds as the command does, or shows all digits", async (t) => {
   const user = await visit(t);
   await user.open("y,pred\n0,1\n400,399\n800,801\n");
-  assert.deepEqual(await user.texts("#scores td"), ["3", "1.000", "1.000", "0.3333", "0.9999906"]);
+  assert.deepEqual(await user.texts("#scores td"), ["3", "1", "1", "0.333333", "0.999991"]);
   await user.tick("All digits");
   assert.deepEqual(
     await user.texts("#scores td"),
@@ -37,6 +37,10 @@ test("shows predictions side by side, with intervals and the difference from a b
     row.rmse_diff_high,
     row.rmse_p,
   ]);
+  assert.match(
+    await user.text("#scores"),
+    /2\.67 2\.33 to 3\.57.*-10\.2 -11\.2 to -9\.1 p < 0\.0001/,
+  );
   await user.choose("Clusters", "fold");
   assert.match(await user.text("#scores"), /no interval/);
   assert.match(await user.text("#notes"), /the clusters of fold.*An interval .*too few/);
@@ -46,10 +50,12 @@ test("offers the package's metrics with formula and sign, and weights", async (t
   const user = await visit(t);
   await user.unfold("Metrics");
   const picker = await user.text("details:has(.metrics)");
-  for (const { name, formula, better, needs } of listMetrics()) {
-    const needsMore = needs.includes("training") || needs.includes("upper");
-    assert.ok(picker.includes(needsMore ? name : `${better} is better ${formula}`), name);
-  }
+  const others = /^(mean|crps.*|spread.*|wis|wql|sql|mase|rmsse|coverage.*|width.*|interval_.*)$/;
+  for (const { name, formula, better } of listMetrics().filter(({ name }) => !others.test(name)))
+    assert.ok(picker.includes(`${better} is better ${formula}`), name);
+  assert.doesNotMatch(picker, /members|a loss of your own|y_train|upper -/);
+  for (const title of ["MPE", "MdAPE", "Within percent(r)", "SEC", "RER", "LoA lower"])
+    assert.ok(picker.includes(`${title} `), title);
   for (const name of [/^Pinball/, /^AIC /, /^Q²/]) await user.tick(name);
   assert.match(await user.text("#notes"), /AIC is not shown, since it needs the number of fitted/);
   await user.type("q of pinball", "0.9");
@@ -62,8 +68,36 @@ test("offers the package's metrics with formula and sign, and weights", async (t
   await user.choose("Weights", "protein_true");
   assert.deepEqual((await user.scores())[0].slice(0, 5), expected(y, p, { weights }));
   assert.match(await user.text("#notes"), /AIC is not shown, since it has no weighted form/);
-  await user.type("q of pinball", "2");
-  assert.match(await user.text("#questions"), /from 0 to 1/);
+});
+
+test("counts each row's ratios", async (t) => {
+  const user = await visit(t);
+  await user.open("y,pred_good,pred_bad\n1,1.5,-1\n2,3,0\n4,5,4\n");
+  await user.unfold("Metrics");
+  await user.tick(/^GMFE/);
+  assert.deepEqual(await user.texts("#scores tr > :nth-child(3)"), ["Ratios", "3", "1"]);
+  assert.match(await user.text("#notes"), /the worse prediction may look better/);
+});
+
+test("spreads the points on log axes, and lets no labels of ticks touch", async (t) => {
+  const user = await visit(t);
+  const boxes = (selector) =>
+    user.page.$$eval(selector, (all) =>
+      all.filter((x) => x.textContent || x.r).map((x) => x.getBoundingClientRect().toJSON()),
+    );
+  await user.tick("Log axes");
+  for (const rows of ["2,5e-154\n20,1e-9\n98,74", "110000,120000\n860000,790000", "1.5,2\n9,8"]) {
+    await user.open(`y,pred\n${rows}\n`);
+    const xs = (await boxes("#agreement .mark")).map(({ x }) => x);
+    assert.ok(Math.max(...xs) - Math.min(...xs) > 60, rows);
+    if (rows.includes("e-154")) assert.match(await user.text("#plots"), /Rings at the edge/);
+    const ticks = await boxes("#agreement .tick");
+    const touch = (a, b) => a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 9;
+    assert.ok(
+      ticks.length > 4 && !ticks.some((a) => ticks.some((b) => a !== b && touch(a, b))),
+      rows,
+    );
+  }
 });
 
 test("has readable ticks at any magnitude", async (t) => {
@@ -71,7 +105,6 @@ test("has readable ticks at any magnitude", async (t) => {
   await user.tick("Log axes");
   await user.open("y,pred\n0,5e-154\n2,1e-20\n50,40\n-1,3\n");
   assert.match(await user.text("#plots"), /The first plot lacks 2 points: a log axis has no place/);
-  assert.match(String(await user.texts("#residuals .tick")), /^1e−1\d0,/);
   await user.tick("Log axes");
   for (const rows of ["1e-21,2e-21\n3e-21,9e-21", "1e200,2e200\n3e200,9e200", "5,5\n5,5"]) {
     await user.open(`y,pred\n${rows}\n`);

@@ -1,42 +1,8 @@
 // What leaves the page: tables, plots and the command, which is run here.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { test } from "node:test";
-import { promisify } from "node:util";
-import Papa from "papaparse";
-import { visit } from "./driver.js";
-
-const recordsOf = (csv) => Papa.parse(String(csv), { header: true, skipEmptyLines: true }).data;
-
-/** Runs a shell command in a folder that holds only the file, and must leave nothing in it. */
-async function shell(command, { name, bytes }) {
-  const cwd = mkdtempSync(join(tmpdir(), "page-"));
-  try {
-    writeFileSync(join(cwd, name), bytes);
-    const { stdout } = await promisify(execFile)("bash", ["--norc", "-c", command], { cwd });
-    assert.deepEqual(readdirSync(cwd), [name]);
-    return stdout;
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
-}
-
-async function assertCommandGivesTable(user, file) {
-  const commands = (await user.page.textContent("#command")).split("\n");
-  const outputs = await Promise.all(commands.map((line) => shell(`${line} --format csv`, file)));
-  const theirs = outputs.flatMap(recordsOf);
-  const ours = recordsOf((await user.download("Download CSV")).bytes);
-  // The two may write a number otherwise, and the command calls “Column 2” just 2.
-  const valueOf = (cell) =>
-    /^(Column )?-?\d+(\.\d+)?(e.\d+)?$/.test(cell) ? +cell.replace("Column", "") : cell;
-  const values = (record, names) => names.map((name) => valueOf(record[name]));
-  assert.equal(ours.length, theirs.length);
-  for (const [i, record] of theirs.entries())
-    assert.deepEqual(values(ours[i], Object.keys(record)), values(record, Object.keys(record)));
-}
+import { assertCommandGivesTable, recordsOf, runInShell } from "./command.js";
+import { lines, visit } from "./driver.js";
 
 const LABELS = ["007", "<img src=x>", "=1+1", "@a;b", "Müller\u0007"];
 const AWKWARD = {
@@ -58,7 +24,7 @@ test("keeps names as text in the page, a spreadsheet, a plot and the command", a
   ]);
   assert.equal(await user.page.locator("img, #scores b").count(), 0);
   assert.doesNotMatch(await user.page.textContent("#command"), /[^\P{Cc}\n]/u);
-  await assertCommandGivesTable(user, AWKWARD);
+  await assertCommandGivesTable(user, AWKWARD, runInShell);
 
   await user.press("Copy table");
   const { text, html } = await user.clipboard();
@@ -74,7 +40,7 @@ test("keeps names as text in the page, a spreadsheet, a plot and the command", a
   const read =
     "import json, openpyxl; sheet = openpyxl.load_workbook('scores.xlsx').active; " +
     "print(json.dumps([[(x.data_type, x.value) for x in sheet[c][2:5]] for c in 'CG']))";
-  const [labels, errors] = JSON.parse(await shell(`python -c "${read}"`, workbook));
+  const [labels, errors] = JSON.parse((await runInShell(`python -c "${read}"`, workbook)).out);
   assert.deepEqual(
     labels,
     LABELS.slice(0, 3).map((label) => ["s", label]),
@@ -129,5 +95,20 @@ test("shows a command that gives the same intervals", async (t) => {
 
   await user.choose("Group by", "None");
   await user.choose("Clusters", "protein_true");
+  await assertCommandGivesTable(user, file);
+});
+
+test("gives the mean over a column, and which predictions could be the best", async (t) => {
+  const user = await visit(t);
+  const row = (i) => `u${(i * 5) % 12},${i},${2 * i},${i + (i % 3)},${i + 2 - (i % 3)}`;
+  const file = { name: "f.csv", bytes: `unit,y,pred_far,pred_a,pred_b\n${lines(48, row)}` };
+  await user.open(file.bytes);
+  await user.choose("Mean over", "unit");
+  assert.match(await user.text("#scores thead"), /n ?Series ?RMSE/);
+  await assertCommandGivesTable(user, file);
+  await user.unfold("Intervals");
+  await user.choose("Find the best by", "MAE");
+  assert.deepEqual(await user.texts("#scores tbody th"), ["pred_a", "pred_b", "pred_far"]);
+  assert.deepEqual(await user.texts("#scores td:nth-child(3)"), ["yes", "yes", "no"]);
   await assertCommandGivesTable(user, file);
 });

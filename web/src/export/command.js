@@ -1,6 +1,5 @@
 // The n4m-stats command that gives the page's table.
-import { predictionsOf, testsOf } from "../choices.js";
-import { scoredMetrics } from "../metrics.js";
+import { optionsOf } from "./options.js";
 
 /** One word for a POSIX shell, whatever it holds. @param {string} text */
 function shellWord(text) {
@@ -11,44 +10,29 @@ function shellWord(text) {
   return `'${text.replaceAll("'", "'\\''").replace(/\p{Cc}/gu, escaped)}'`;
 }
 
-/** @type {(name: string, ...values: string[]) => string[]} */
-const option = (name, ...values) =>
-  values.filter(Boolean).map((x) => `${name}${x.startsWith("-") ? "=" : " "}${shellWord(x)}`);
+/** @type {(name: string, value: string[] | string | number | true) => string[]} */
+function option(name, value) {
+  const flag = name.length > 1 ? `--${name}` : `-${name}`;
+  if (value === true) return [flag];
+  const values = [value].flat().map(String).filter(Boolean);
+  return values.map((x) => `${flag}${x.startsWith("-") ? "=" : " "}${shellWord(x)}`);
+}
 
 /**
  * That for all rows and, with groups, that for each group.
- * @param {import("../session.js").Result} result
+ * @param {Pick<import("../session.js").Result, "source" | "outline" | "choices">} shown
  */
 export function commandsOf({ source, outline, choices }) {
   const column = (/** @type {string} */ name) =>
     outline.hasHeader ? name : name.replace("Column ", "");
-  const whole = (/** @type {string} */ number) => number && String(Number(number));
-  const filters = choices.filters.map((filter) => ({ ...filter, column: column(filter.column) }));
-  const intervals = [
-    option("--ci", choices.level),
-    option("--baseline", column(choices.baseline)),
-    option("--cluster", column(choices.cluster)),
-    option("--block", whole(choices.block)),
-    option("--seed", whole(choices.seed)),
-  ];
   const words = [
     "n4m-stats",
     shellWord(source.name.replace(/^-/, "./-")),
-    option("--true", column(choices.truth)),
-    option("--pred", ...predictionsOf(choices).map(column)),
-    option("--weights", column(choices.weights)),
-    option("--reference", column(choices.reference)),
-    option("--where", ...testsOf({ ...choices, filters })),
-    option("--metrics", String(scoredMetrics(choices).map(({ asked }) => asked))),
-    option("-k", whole(choices.k)),
-    choices.level ? intervals.flat() : [],
-    option("--missing", ...choices.missing),
-    choices.omit ? "--omit-missing" : [],
-    choices.allRows ? "--all-rows" : [],
-    outline.hasHeader ? [] : "--no-header",
-    option("--decimal", choices.decimal),
-    source.encoding === "utf-8" ? [] : option("--encoding", source.encoding),
-  ].flat();
-  const byGroup = option("--by", column(choices.group)).map((by) => [...words, by]);
+    ...option("true", column(choices.truth)),
+    ...option("pred", choices.models.map(column)),
+    ...option("metrics", String(choices.scored.map(({ asked }) => asked))),
+    ...optionsOf(choices, column, outline).flatMap(([name, value]) => option(name, value)),
+  ];
+  const byGroup = option("by", column(choices.group)).map((by) => [...words, by]);
   return [words, ...byGroup].map((each) => each.join(" "));
 }

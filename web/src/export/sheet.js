@@ -1,38 +1,47 @@
 // The table of scores for a spreadsheet: numbers with all their digits, and labels as text.
 import Papa from "papaparse";
 import writeExcelFile from "write-excel-file/universal";
-import { testsOf } from "../choices.js";
 import { isNumber } from "../reader/index.js";
 import { inFull } from "../words.js";
+import { optionsOf } from "./options.js";
 
 /** @import { Result } from "../session.js" */
 
 /** @typedef {string | number} Cell */
 
+/** @type {(value: Cell | string[] | boolean | undefined | null, joint?: string) => Cell} */
+function cellOf(value, joint) {
+  if (typeof value === "boolean") return value ? "True" : "False";
+  return Array.isArray(value) ? value.join(joint) : (value ?? "");
+}
+
 /**
- * The command's columns, after those that say what was scored.
+ * The command's columns, after those that say what was scored, and how.
  * @param {Result} result
  * @returns {Cell[][]}
  */
-function cellsOf({ source, choices, rows, scores }) {
-  const { truth, weights, reference, baseline, cluster, block, level, group } = choices;
-  const where = testsOf(choices).join(" and ");
-  const resampling = level ? { confidence_level: +level, baseline, cluster, block: +block } : {};
-  const all = { file: source.name, truth, weights, reference, where, ...resampling };
-  const about = Object.entries(all).filter(([, value]) => value);
+function cellsOf({ source, outline, choices, rows, scores }) {
+  const { truth, group } = choices;
+  const options = optionsOf(choices, (name) => name, outline)
+    .filter(([name]) => name !== "rank") // the ranks have that column
+    .map(([name, value]) => [
+      name === "ci" ? "confidence_level" : name.replaceAll("-", "_"),
+      cellOf(value, name === "where" ? " and " : "; "),
+    ]);
+  const about = [["file", source.name], ["truth", truth], ...options];
   const { key: keys, ...fields } = scores;
   const labels = keys.map((key) => (key < 0 ? "All rows" : rows.groups?.labels[key]));
   const columns = [
     ...about.map(([name, value]) => ({ name, values: keys.map(() => value) })),
     ...(group ? [{ name: group, values: labels }] : []),
     ...Object.entries(fields).map(([field, values]) => ({
-      name: field.replace(/^n([A-Z])/, "n_$1").toLowerCase(),
+      name: field.replace(/[A-Z]/g, "_$&").toLowerCase(),
       values,
     })),
   ];
   return [
     columns.map(({ name }) => name),
-    ...keys.map((_, i) => columns.map(({ values }) => values[i] ?? "")),
+    ...keys.map((_, i) => columns.map(({ values }) => cellOf(values[i]))),
   ];
 }
 

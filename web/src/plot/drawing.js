@@ -1,5 +1,5 @@
 // Draws a cloud as SVG. It needs no style sheet, so a saved plot looks as it does on the page.
-import { html, svg } from "lit-html";
+import { html, nothing, svg } from "lit-html";
 import { shortened } from "../words.js";
 
 /** @import { Cloud, Mark } from "./cloud.js" */
@@ -31,7 +31,7 @@ const printable = (text, most) => shortened(text.replace(/[\p{Cc}\ufffe\uffff]/g
 function legendOf(title, labels) {
   let [x, y] = [PADDING, LINE];
   const entries = (labels.length ? [`${title}:`, ...labels] : []).map((label, i) => {
-    const text = printable(label, 24);
+    const text = printable(label, 48);
     const width = (text.length + (i ? 4 : 1)) * LETTER;
     if (x + width > WIDTH) [x, y] = [PADDING, y + LINE];
     const dot = i ? svg`<circle cx=${x + 4} cy=${y - 4} r="4" fill=${COLOURS[i - 1]} />` : "";
@@ -40,6 +40,19 @@ function legendOf(title, labels) {
     return entry;
   });
   return { entries, height: labels.length ? y : 0 };
+}
+
+/**
+ * Every so many ticks have a label, so that no two labels are closer than `room`.
+ * @type {(axis: Cloud["x"], placeOf: (share: number) => number, room: number) => number}
+ */
+function strideOf({ scale, ticks }, placeOf, room) {
+  const places = ticks.map(({ value }) => placeOf(scale(value)));
+  const isCrowded = (/** @type {number} */ stride) =>
+    places.some((place, i) => i % stride === 0 && Math.abs(places[i + stride] - place) < room);
+  let stride = 1;
+  while (isCrowded(stride)) stride++;
+  return stride;
 }
 
 /**
@@ -65,26 +78,26 @@ export function drawingOf(cloud, { titles, group, labels }, codes) {
   const across = (/** @type {number} */ u) => tenths(left + INSET + u * (right - left - 2 * INSET));
   const up = (/** @type {number} */ v) => tenths(bottom - INSET - v * (bottom - top - 2 * INSET));
 
-  const every = Math.ceil(
-    ((longest(cloud.x) + LETTER) * (cloud.x.ticks.length - 1)) / (right - left),
-  );
+  const every = strideOf(cloud.x, across, longest(cloud.x) + LETTER);
+  const everyUp = strideOf(cloud.y, up, LINE);
   const xTicks = cloud.x.ticks.map(({ value, label }, i) => {
     const x = across(cloud.x.scale(value));
     return svg`<path d="M${x} ${top}V${bottom}" stroke="currentColor" opacity="0.1" />
       <text class="tick" x=${x} y=${bottom + LINE} text-anchor="middle">${i % every ? "" : label}</text>`;
   });
-  const yTicks = cloud.y.ticks.map(({ value, label }) => {
+  const yTicks = cloud.y.ticks.map(({ value, label }, i) => {
     const y = up(cloud.y.scale(value));
     return svg`<path d="M${left} ${y}H${right}" stroke="currentColor" opacity="0.1" />
-      <text class="tick" x=${left - 6} y=${y + 4} text-anchor="end">${label}</text>`;
+      <text class="tick" x=${left - 6} y=${y + 4} text-anchor="end">${i % everyUp ? "" : label}</text>`;
   });
   const [start, end] = cloud.isResidual ? Array(2).fill(cloud.y.scale(0)) : [0, 1];
 
   const most = Math.log(Math.max(2, ...cloud.marks.map(({ count }) => count)));
-  const dots = cloud.marks.map(({ x, y, row, count }) => {
+  const dots = cloud.marks.map(({ x, y, row, count, isCut }) => {
+    const colour = COLOURS[labels.length && codes ? codes[row] : 0];
     const opacity = cloud.isDensity ? 0.35 + (0.65 * Math.log(count)) / most : 0.72;
     return svg`<circle class="mark" cx=${across(x)} cy=${up(y)} r=${cloud.isDensity ? 2.4 : 3}
-      fill=${COLOURS[labels.length && codes ? codes[row] : 0]} fill-opacity=${opacity.toFixed(2)} />`;
+      fill=${isCut ? "none" : colour} stroke=${isCut ? colour : nothing} fill-opacity=${opacity.toFixed(2)} />`;
   });
   const body = svg`
     <rect width=${WIDTH} height=${height} fill="none" />

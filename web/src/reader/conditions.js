@@ -5,7 +5,7 @@ import { folded, isNumber, labelOf, quoted } from "./spelling.js";
 /** @import { Cells } from "./cells.js" */
 
 const COMPARISON = new RegExp(
-  String.raw`^\s*(?<name>[^=<>!]*[^=<>!\s])\s*(?<operator>[=!<>]=|[=<>])\s*` +
+  String.raw`^\s*(?:\x60(?<ticked>.+?)\x60|(?<name>[^=<>!]*[^=<>!\s]))\s*(?<operator>[=!<>]=|[=<>])\s*` +
     String.raw`(?:(?<quote>["'])(?<text>(?:(?!\k<quote>).)*)\k<quote>` +
     String.raw`|(?!.*\s(?:and|or)\s)(?<word>[^=<>!&|()"',;*\s][^=<>!&|()"',;*]*?))\s*$`,
   "i",
@@ -31,7 +31,7 @@ const ORDERINGS = {
 export function conditionOf(given, names) {
   const parts = COMPARISON.exec(given)?.groups;
   if (!parts) throw new ReadError(`${quoted(given)} is not a simple comparison such as “TIME>0.5”`);
-  const { name, operator, text, word = "" } = parts;
+  const { ticked, name = ticked, operator, text, word = "" } = parts;
   const column = names.includes(name)
     ? names.indexOf(name)
     : names.map(folded).indexOf(folded(name));

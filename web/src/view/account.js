@@ -1,12 +1,13 @@
 // Shows what was read, and lets the user read it otherwise.
 import { html } from "lit-html";
-import { choose, reread, state } from "../session.js";
-import { counted, leftOutInWords, lineRanges, shortened } from "../words.js";
-import { checkbox, menuField } from "./controls.js";
+import { choose, state } from "../session.js";
+import { counted, leftOutInWords, lineRanges, shortened, SIGNS } from "../words.js";
+import { menuField } from "./controls.js";
 
 /** @import { Outline } from "../work/outline.js" */
 
 const FIRST_COLUMNS = 30; // a table of spectra has thousands
+const HEADER_LINES = 100; // on offer
 
 /** Each by a name that both browsers and Python know. @type {[string, string][]} */
 const ENCODINGS = [
@@ -33,24 +34,36 @@ const DECIMALS = [
   [",", "Comma"],
 ];
 
-/** @type {Record<string, string>} */
-const MARKS = {
-  "\t": "tab",
-  ";": "semicolon",
-  "|": "bar",
-  ",": "comma",
-  " ": "space",
-  ".": "point",
-};
+/** @type {[string, string][]} */
+const SEPARATORS = [
+  ["", "From the data"],
+  ["\t", "Tab"],
+  [";", "Semicolon"],
+  ["|", "Bar"],
+  [",", "Comma"],
+  [" ", "Space"],
+];
 
 /** @param {string} label */
 export const encodingMenu = (label) =>
-  menuField(label, ENCODINGS, state.source.encoding, (encoding) => reread({ encoding }));
+  menuField(label, ENCODINGS, state.choices.encoding, (encoding) => choose({ encoding }));
+
+/** @param {boolean | number} header */
+function headerMenu(header) {
+  const length = Math.max(HEADER_LINES, Number(header));
+  /** @type {[string, string][]} */
+  const options = [
+    ["true", "From the data"],
+    ["false", "None"],
+  ];
+  for (let line = 1; line <= length; line++) options.push([String(line), `Line ${line}`]);
+  return menuField("Header", options, String(header), (x) => choose({ header: JSON.parse(x) }));
+}
 
 /** @param {Outline["first"]} first */
 function firstRows({ names, rows, lines }) {
-  const { truth, predictions, group, weights, reference, cluster } = state.choices;
-  const used = new Set([truth, ...predictions, group, weights, reference, cluster]);
+  const { truth, models, group, meanOver, weights, reference, cluster } = state.choices;
+  const used = new Set([truth, ...models, group, meanOver, weights, reference, cluster]);
   const shown = [...names.keys()].filter((j) => j < FIRST_COLUMNS || used.has(names[j]));
   const look = (/** @type {number} */ j) => (used.has(names[j]) ? "used" : "");
   return html`
@@ -78,11 +91,11 @@ function firstRows({ names, rows, lines }) {
 }
 
 /** @param {Outline} outline */
-function findings({ count, first, separator, hasHeader, leftOut }) {
+function findings({ count, first, separator, hasHeader, leftOut, sheet }) {
   const { rows } = state;
   const size = `${counted(count, "row")} of ${counted(first.names.length, "column")}`;
-  const layout = `separated by ${MARKS[separator]}s${hasHeader ? "" : ", without a header"}`;
-  const mark = rows?.decimal ? ` The decimal mark is a ${MARKS[rows.decimal]}.` : "";
+  const layout = `${sheet ? `on the sheet ${sheet.name}` : `separated by ${SIGNS[separator]}s`}${hasHeader ? "" : ", without a header"}`;
+  const mark = rows?.decimal ? ` The decimal mark is a ${SIGNS[rows.decimal]}.` : "";
   const reasons = (rows?.leftOut ?? leftOut).map(
     (each) => html`<li><b>${leftOutInWords(each)}:</b> ${lineRanges(each.lines)}</li>`,
   );
@@ -101,8 +114,9 @@ export function account() {
       ${outline ? findings(outline) : html`<p>No table yet.</p>`}
       <div class="row">
         ${menuField("Decimal mark", DECIMALS, choices.decimal, (decimal) => choose({ decimal }))}
-        ${source.kind === "file" ? encodingMenu("Encoding") : ""}
-        ${checkbox("No header", !source.header, (isOn) => reread({ header: !isOn }))}
+        ${source.sheets ? "" : menuField("Separator", SEPARATORS, choices.separator, (separator) => choose({ separator }))}
+        ${headerMenu(choices.header)}
+        ${source.kind === "file" && !source.sheets ? encodingMenu("Encoding") : ""}
       </div>
     </section>
   `;

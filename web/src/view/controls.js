@@ -1,8 +1,10 @@
 // Labelled controls.
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 
 /** @typedef {string | [value: string, text: string]} Option */
+
+const LETTERS_IN_MENU = 22;
 
 /** @param {Event} event */
 export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
@@ -17,22 +19,52 @@ export const menu = (label, options, value, set) => html`
   </select>
 `;
 
-/** @type {typeof menu} */
-export const menuField = (label, ...rest) =>
-  html`<label class="field"><span>${label}</span>${menu(label, ...rest)}</label>`;
+/** @type {(none: string, names: string[], taken?: string[]) => Option[]} */
+export const among = (none, names, taken = []) => [
+  ["", none],
+  ...names.filter((name) => !taken.includes(name)),
+];
 
-/** @type {(label: string, value: string, set: (value: string) => void, hint?: string) => unknown} */
-export const numberField = (label, value, set, hint = "") => html`
-  <label class="field">
-    <span>${label}</span>
-    <input
-      type="number"
-      step="any"
-      placeholder=${hint}
-      .value=${value}
-      @change=${(/** @type {Event} */ event) => set(inputOf(event).value)}
-    />
-  </label>
+/** A closed menu cuts off a long name, so that is repeated below it. @type {typeof menu} */
+export const menuField = (label, options, value, set) => html`
+  <div class="field">
+    <label><span>${label}</span>${menu(label, options, value, set)}</label>
+    ${value.length > LETTERS_IN_MENU ? html`<small aria-hidden="true">${value}</small>` : ""}
+  </div>
+`;
+
+/**
+ * @typedef {(label: string, text: string, set: (text: string) => void,
+ *   looks: {hint?: string, placeholder?: string, list?: string, isNumber?: boolean}) => unknown} TextControl
+ */
+
+/** @param {string} label */
+const hintId = (label) => `hint-${label.replace(/\W/g, "-")}`;
+
+/** What is wrong with the text in a field. @type {(label: string, hint?: string) => unknown} */
+export const hintLine = (label, hint) =>
+  html`<em id=${hintId(label)} class="wrong" aria-live="polite">${hint}</em>`;
+
+/** Not of the type "number", which hides what it cannot parse. @type {TextControl} */
+export const textInput = (label, text, set, { hint, placeholder, list, isNumber }) => html`
+  <input
+    aria-label=${label}
+    aria-invalid=${Boolean(hint)}
+    aria-describedby=${hintId(label)}
+    inputmode=${isNumber ? "decimal" : "text"}
+    placeholder=${placeholder ?? nothing}
+    list=${list ?? nothing}
+    .value=${text}
+    @change=${(/** @type {Event} */ event) => set(inputOf(event).value.trim())}
+  />
+`;
+
+/** @type {TextControl} */
+export const textField = (label, text, set, looks) => html`
+  <div class="field">
+    <label><span>${label}</span>${textInput(label, text, set, looks)}</label>
+    ${hintLine(label, looks.hint)}
+  </div>
 `;
 
 /** @type {(label: unknown, isOn: boolean, set: (isOn: boolean) => void) => unknown} */
@@ -56,8 +88,8 @@ export const removeButton = (what, act) => button("×", act, "quiet remove", `Re
 
 /** A part that folds away, with a word on what is set in it. @type {(title: string, gist: string, body: unknown) => unknown} */
 export const panel = (title, gist, body) => html`
-  <details tabindex="-1">
+  <details>
     <summary><span>${title}</span> <small>${gist}</small></summary>
-    <div class="fields">${body}</div>
+    <div class="fields" tabindex="-1">${body}</div>
   </details>
 `;

@@ -1,11 +1,20 @@
 // The choice among the package's metrics.
 import { html } from "lit-html";
-import { chosenMetrics, isOffered, METRICS, obstacleTo, signOf, titleOf } from "../metrics.js";
+import { METRICS, obstacleTo, signOf, tickedMetrics, titleOf } from "../metrics.js";
 import { choose } from "../session.js";
-import { checkbox, numberField, panel } from "./controls.js";
+import { typedNumberOf } from "../typed.js";
+import { checkbox, panel, textField } from "./controls.js";
 
 /** @import { Choices } from "../choices.js" */
 /** @import { Metric } from "../metrics.js" */
+
+/** @type {(name: string, numbers: Choices["numbers"]) => unknown} */
+function numberField(name, numbers) {
+  const text = numbers[name] ?? "";
+  const set = (/** @type {string} */ text) => choose({ numbers: { ...numbers, [name]: text } });
+  const looks = { hint: typedNumberOf(name, text).hint, isNumber: true };
+  return textField(name.replace(/(.*)\((.*)\)/, "$2 of $1"), text, set, looks);
+}
 
 /** @type {(metric: Metric, choices: Choices) => unknown} */
 function entry(metric, choices) {
@@ -17,32 +26,32 @@ function entry(metric, choices) {
     <code>${formula}</code> ${obstacle ? html`<em>It ${obstacle}.</em>` : ""}`;
   const toggle = () =>
     choose({ metrics: isOn ? metrics.filter((x) => x !== name) : [...metrics, name] });
-  const setNumber = (/** @type {string} */ number) =>
-    choose({ numbers: { ...numbers, [name]: number } });
-  const numberName = name.replace(/(.*)\((.*)\)/, "$2 of $1");
   return html`<li>
     ${checkbox(label, isOn, toggle)}
-    ${isOn && needs.includes("number") ? numberField(numberName, numbers[name] ?? "", setNumber) : ""}
+    ${isOn && needs.includes("number") ? numberField(name, numbers) : ""}
   </li>`;
 }
 
-/** @type {(choices: Choices, referenceField: unknown) => unknown} */
-export function metricPicker(choices, referenceField) {
-  const needs = chosenMetrics(choices).flatMap((metric) => metric.needs);
-  const others = METRICS.filter((metric) => !isOffered(metric)).map(({ name }) => name);
+/**
+ * @param {Choices} choices
+ * @param {Record<string, unknown>} further the field for each thing that a metric may need
+ */
+export function metricPicker(choices, further) {
+  const { metrics, k, reference } = choices;
+  const needs = tickedMetrics(choices).flatMap((metric) => metric.needs);
+  const gist = [...metrics.map(titleOf), k && `k = ${k}`, reference && `reference ${reference}`];
   return panel(
     "Metrics",
-    choices.metrics.map(titleOf).join(", "),
+    gist.filter(Boolean).join(", "),
     html`
       <p class="hint">y is the truth, p the prediction, w the weight, and d = p − y.</p>
       <ul class="metrics">
-        ${METRICS.filter(isOffered).map((metric) => entry(metric, choices))}
+        ${METRICS.map((metric) => entry(metric, choices))}
       </ul>
-      ${needs.includes("k") || choices.k ? numberField("Fitted parameters, k", choices.k, (k) => choose({ k })) : ""}
-      ${needs.includes("reference") || choices.reference ? referenceField : ""}
+      ${Object.entries(further).map(([need, field]) => (needs.includes(need) ? field : ""))}
       <p class="hint">
-        The command also gives ${others.join(", ")}, which need a training series or the bounds of
-        prediction intervals.
+        The command also scores quantiles, ensembles and prediction intervals, and scales by a
+        training series.
       </p>
     `,
   );

@@ -1,8 +1,7 @@
 // The two plots of a prediction.
 import { html } from "lit-html";
 import { guard } from "lit-html/directives/guard.js";
-import { predictionsOf } from "../choices.js";
-import { cloudOf } from "../plot/cloud.js";
+import { cloudOf, reachOf } from "../plot/cloud.js";
 import { COLOURS, drawingOf } from "../plot/drawing.js";
 import { state, update } from "../session.js";
 import { counted } from "../words.js";
@@ -13,7 +12,7 @@ import { figure } from "./figure.js";
 /** @import { Result } from "../session.js" */
 
 /** @type {(result: Result, prediction: string, isLog: boolean) => unknown} */
-function figures({ source, rows, choices, scores }, prediction, isLog) {
+function figures({ source, rows, choices }, prediction, isLog) {
   const { truth, group } = choices;
   const { numbers, groups, lines } = rows;
   const column = (/** @type {string} */ name) => numbers.get(name) ?? new Float64Array();
@@ -21,12 +20,14 @@ function figures({ source, rows, choices, scores }, prediction, isLog) {
   for (const [name, values] of numbers)
     for (let i = 0; i < p.length; i++)
       if (Number.isNaN(values[i]) || (name === choices.weights && !values[i])) p[i] = NaN;
-  const agreement = cloudOf(y, p, isLog, false);
+  const total = p.reduce((count, value) => count + Number(!Number.isNaN(value)), 0);
+  const reach = isLog ? reachOf(y, p) : undefined;
+  const agreement = cloudOf(y, p, false, reach);
   const residuals = cloudOf(
     p,
     p.map((value, i) => value - y[i]),
-    isLog,
     true,
+    reach,
   );
 
   const groupCount = groups?.labels.length ?? 0;
@@ -43,8 +44,7 @@ function figures({ source, rows, choices, scores }, prediction, isLog) {
   }
   const why = isLog ? "a log axis has no place for 0 or less" : "they are too large";
   const lacks = (/** @type {typeof agreement} */ { count }, /** @type {string} */ which) =>
-    count < scores.n[0] &&
-    `The ${which} plot lacks ${counted(scores.n[0] - count, "point")}: ${why}.`;
+    count < total && `The ${which} plot lacks ${counted(total - count, "point")}: ${why}.`;
   const notes = [
     agreement.isDensity || residuals.isDensity
       ? "There are too many points to draw each, so a stronger colour means more rows."
@@ -52,6 +52,9 @@ function figures({ source, rows, choices, scores }, prediction, isLog) {
         `${counted(groupCount, "group")} are too many to tell by colour. Point at a point to see its group.`,
     lacks(agreement, "first"),
     lacks(residuals, "second"),
+    agreement.isCut || residuals.isCut
+      ? "Rings at the edge stand for predictions far beyond all truths."
+      : "",
   ];
   return html`
     <div class="figures">
@@ -66,7 +69,7 @@ function figures({ source, rows, choices, scores }, prediction, isLog) {
 
 /** @param {Result} result */
 export function plots(result) {
-  const names = predictionsOf(result.choices);
+  const names = result.choices.models;
   const { logAxes } = state;
   const plotted = names.includes(state.plotted) ? state.plotted : names[0];
   return html`

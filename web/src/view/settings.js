@@ -1,25 +1,16 @@
-// The choice of columns, rows, metrics and intervals.
+// The choice of columns and of intervals, with the panels for rows and metrics between them.
 import { html } from "lit-html";
-import { predictionsOf, testsOf, withTruth } from "../choices.js";
-import { choose, state } from "../session.js";
-import {
-  button,
-  checkbox,
-  inputOf,
-  menu,
-  menuField,
-  numberField,
-  panel,
-  removeButton,
-} from "./controls.js";
+import { scorableMetrics, titleOf } from "../metrics.js";
+import { choose, chooseSheet, state } from "../session.js";
+import { typedOption } from "../typed.js";
+import { among, button, menuField, panel, removeButton, textField } from "./controls.js";
 import { metricPicker } from "./metric-picker.js";
+import { rowPicker } from "./row-picker.js";
 
-/** @import { Choices, Filter } from "../choices.js" */
+/** @import { Choices } from "../choices.js" */
 /** @import { Outline } from "../work/outline.js" */
 /** @import { Option } from "./controls.js" */
 
-/** @type {Option[]} */
-const OPERATORS = [["==", "="], ["!=", "≠"], "<", ["<=", "≤"], ">", [">=", "≥"]];
 /** @type {Option[]} */
 const LEVELS = [
   ["", "No intervals"],
@@ -28,25 +19,28 @@ const LEVELS = [
   ["0.99", "99%"],
 ];
 
-/** @type {(none: string, names: string[], taken?: string[]) => Option[]} */
-const among = (none, names, taken = []) => [["", none], ...names.filter((x) => !taken.includes(x))];
-
-/** @type {(label: string, role: "group" | "weights" | "reference" | "cluster", options: Option[]) => unknown} */
+/** @type {(label: string, role: "group" | "meanOver" | "weights" | "reference" | "cluster", options: Option[]) => unknown} */
 const roleField = (label, role, options) =>
   menuField(label, options, state.choices[role], (name) => choose({ [role]: name }));
 
+/** @type {(label: string, option: "k" | "block" | "seed", placeholder?: string) => unknown} */
+function optionField(label, option, placeholder) {
+  const text = state.wishes[option];
+  const looks = { hint: typedOption(option, text).hint, placeholder, isNumber: true };
+  return textField(label, text, (text) => choose({ [option]: text }), looks);
+}
+
 /** @param {Choices} choices */
-const numericRoles = (choices) => [
-  choices.truth,
-  ...choices.predictions,
-  choices.weights,
-  choices.reference,
+const numericRoles = ({ truth, models, weights, reference }) => [
+  truth,
+  ...models,
+  weights,
+  reference,
 ];
 
 /** @type {(choices: Choices, outline: Outline) => unknown} */
-function columns(choices, outline) {
-  const { truth, predictions } = choices;
-  const { names, numeric } = outline;
+function columns(choices, { names, numeric }) {
+  const { truth, predictions, meanOver } = choices;
   const prediction = (/** @type {string} */ name, /** @type {number} */ i) => {
     const label = i ? `Prediction ${i + 1}` : "Prediction";
     const options = among("Choose…", numeric, [truth, ...predictions.toSpliced(i, 1)]);
@@ -56,113 +50,101 @@ function columns(choices, outline) {
       ${predictions.length > 1 ? removeButton(label.toLowerCase(), remove) : ""}
     </div>`;
   };
+  /** Two columns can only change places. @param {string} name */
+  const setTruth = (name) =>
+    choose(
+      numeric.length === 2 && name && name === predictions[0]
+        ? { truth: name, predictions: [truth] }
+        : { truth: name },
+    );
   return html`
     <h3>Columns</h3>
     <div class="fields" tabindex="-1">
-      ${menuField("Truth", among("Choose…", numeric), truth, (name) => choose(withTruth(choices, name, outline)))}
+      ${menuField("Truth", among("Choose…", numeric), truth, setTruth)}
       ${predictions.map(prediction)}
       ${button("Add a prediction", () => choose({ predictions: [...predictions, ""] }), "quiet add")}
       <div class="line">
-        ${roleField("Group by", "group", among("None", names, numericRoles(choices)))}
+        ${roleField("Group by", "group", among("None", names, [...numericRoles(choices), meanOver]))}
         ${roleField("Weights", "weights", among("None", numeric, [truth, ...predictions]))}
       </div>
+      ${roleField("Mean over", "meanOver", among("None: pool the rows", names, numericRoles(choices)))}
     </div>
   `;
 }
 
-/** @type {(choices: Choices, outline: Outline) => unknown} */
-function rows(choices, { names, suggestions }) {
-  const { filters, missing, omit, allRows } = choices;
-  /** @type {(filter: Filter, i: number) => unknown} */
-  const line = (filter, i) => {
-    const set = (/** @type {Partial<Filter>} */ change) =>
-      choose({ filters: filters.with(i, { ...filter, ...change }) });
-    const name = `filter ${i + 1}`;
-    return html`<div class="filter">
-      ${menu(`Column of ${name}`, among("Column…", names), filter.column, (column) => set({ column }))}
-      ${menu(`Test of ${name}`, OPERATORS, filter.operator, (operator) => set({ operator }))}
-      <input
-        aria-label="Value of ${name}"
-        placeholder="Value"
-        list="values-${i}"
-        .value=${filter.value}
-        @change=${(/** @type {Event} */ event) => set({ value: inputOf(event).value.trim() })}
-      />
-      <datalist id="values-${i}">
-        ${suggestions.get(filter.column)?.map((value) => html`<option value=${value}></option>`)}
-      </datalist>
-      ${removeButton(name, () => choose({ filters: filters.toSpliced(i, 1) }))}
-    </div>`;
-  };
-  const blank = { column: "", operator: "==", value: "" };
-  /** @param {Event} event */
-  const setCodes = (event) =>
-    choose({
-      missing: inputOf(event)
-        .value.split(";")
-        .map((code) => code.trim())
-        .filter(Boolean),
-    });
-  return panel(
-    "Rows",
-    testsOf(choices).join(", ") || "no filter",
-    html`
-      ${filters.map(line)}
-      ${button("Add a filter", () => choose({ filters: [...filters, blank] }), "quiet add")}
-      ${checkbox("Leave out rows with a missing value", omit, (omit) => choose({ omit }))}
-      <label class="field">
-        <span>Codes for a missing value</span>
-        <input placeholder="&lt;LOQ; -999" .value=${missing.join("; ")} @change=${setCodes} />
-      </label>
-      ${checkbox("Keep totals, doses and censored points", allRows, (allRows) => choose({ allRows }))}
-    `,
-  );
+/** @param {Choices} choices */
+function comparison(choices) {
+  const { models, level, baseline, rank } = choices;
+  if (models.length < 2) return html`<p class="hint">Add a prediction to compare the two.</p>`;
+  const setter = (/** @type {"baseline" | "rank"} */ key) => (/** @type {string} */ name) =>
+    choose({ baseline: "", rank: "", [key]: name, level: level || (name && "0.95") });
+  /** @type {Option[]} */
+  const metrics = scorableMetrics(choices).map(({ name, asked }) => [name, titleOf(asked)]);
+  return html`
+    ${menuField("Baseline", among("None", models), baseline, setter("baseline"))}
+    ${menuField("Find the best by", [["", "None"], ...metrics], rank, setter("rank"))}
+  `;
 }
 
 /** @type {(choices: Choices, outline: Outline) => unknown} */
-function intervals(choices, { names }) {
-  const { level, baseline, cluster, block, seed } = choices;
-  const predictions = predictionsOf(choices);
-  const details = html`
+function resampling(choices, { names }) {
+  const { meanOver, cluster } = choices;
+  const units = html`
     <p class="hint">
       Rows are resampled one by one. If they depend on each other, name the column that ties them,
       such as the subject, or a block length for a time series.
     </p>
     ${roleField("Clusters", "cluster", among("None", names, numericRoles(choices)))}
+  `;
+  return html`
+    ${meanOver ? html`<p class="hint">The rows of each ${meanOver} are resampled together.</p>` : units}
     <div class="line">
-      ${cluster ? "" : numberField("Block length", block, (block) => choose({ block }), "None")}
-      ${numberField("Seed", seed, (seed) => choose({ seed }), "0")}
+      ${cluster || meanOver ? "" : optionField("Block length", "block", "None")}
+      ${optionField("Seed", "seed", "0")}
     </div>
   `;
-  const setBaseline = (/** @type {string} */ baseline) =>
-    choose({ baseline, level: level || "0.95" });
+}
+
+/** @type {(choices: Choices, outline: Outline) => unknown} */
+function intervals(choices, outline) {
+  const { level, baseline, rank, cluster, block, seed } = choices;
+  const gist = [
+    level ? `${100 * Number(level)}%` : "none",
+    baseline && `against ${baseline}`,
+    rank && `best by ${titleOf(rank)}`,
+    cluster && `clusters of ${cluster}`,
+    block && `blocks of ${block}`,
+    seed && `seed ${seed}`,
+  ];
   return panel(
     "Intervals",
-    level ? `${100 * Number(level)}%${baseline && `, against ${baseline}`}` : "none",
+    gist.filter(Boolean).join(", "),
     html`
       ${menuField("Confidence level", LEVELS, level, (level) => choose({ level }))}
-      ${
-        predictions.length > 1
-          ? menuField("Baseline", among("None", predictions), baseline, setBaseline)
-          : html`<p class="hint">Add a prediction to compare it with a baseline.</p>`
-      }
-      ${level && details}
+      ${comparison(choices)} ${level && resampling(choices, outline)}
     `,
   );
 }
 
-/** @param {Outline} outline */
-export function settings(outline) {
-  const { choices } = state;
-  const reference = roleField(
-    "Reference",
-    "reference",
-    among("None", outline.numeric, [choices.truth]),
-  );
+/** @type {(choices: Choices, outline: Outline) => unknown} */
+function ofTable(choices, outline) {
+  const further = {
+    k: optionField("Fitted parameters, k", "k"),
+    reference: roleField("Reference", "reference", among("None", outline.numeric, [choices.truth])),
+  };
+  return html`${columns(choices, outline)} ${rowPicker(choices, outline)}
+  ${metricPicker(choices, further)} ${intervals(choices, outline)}`;
+}
+
+export function settings() {
+  const { source, choices, outline } = state;
+  if (!outline && !source.sheets) return "";
+  /** @type {Option[] | undefined} */
+  const sheets = source.sheets?.map((x) => [x.name, x.isHidden ? `${x.name} (hidden)` : x.name]);
   return html`
     <section class="card settings" aria-label="Choices">
-      ${columns(choices, outline)} ${rows(choices, outline)} ${metricPicker(choices, reference)}
-      ${intervals(choices, outline)}
+      ${sheets && html`<div class="fields">${menuField("Sheet", sheets, choices.sheet, chooseSheet)}</div>`}
+      ${outline && ofTable(choices, outline)}
     </section>
   `;
 }

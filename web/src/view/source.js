@@ -2,7 +2,7 @@
 import { html } from "lit-html";
 import about from "../../../examples/DATA.md?raw";
 import { takeFile, takeText } from "../intake.js";
-import { EXAMPLE, open, state, update } from "../session.js";
+import { open, openExample, state, update } from "../session.js";
 import { counted, leftOutInWords } from "../words.js";
 import { button, inputOf } from "./controls.js";
 
@@ -24,7 +24,7 @@ function onTyped(event) {
 }
 
 export function sourceBar() {
-  const { source, setAside } = state;
+  const { source, previous } = state;
   return html`
     <form class="source" aria-label="Data" @submit=${onTyped}>
       <label class="button primary">
@@ -37,21 +37,18 @@ export function sourceBar() {
         placeholder="or paste cells"
       ></textarea>
       <button class="typed">Score this text</button>
-      ${
-        source.kind !== "example"
-          ? button("Example", () => open(EXAMPLE))
-          : setAside && button("Back to my data", () => open(setAside))
-      }
+      ${source.kind === "example" ? "" : button("Example", openExample)}
+      ${previous && button(source.kind === "example" ? "Back to my data" : "Previous table", () => open(previous))}
     </form>
   `;
 }
 
 export function notice() {
-  const { text, offer } = state.notice ?? {};
+  const { text, isError, offers = [] } = state.notice ?? {};
   const body = html`
-    <div class="callout notice">
+    <div class="callout notice ${isError ? "error" : ""}">
       <p>${text}</p>
-      ${offer && button("Score them instead", () => open(offer), "primary")}
+      ${offers.map(([text, act]) => button(text, act, isError ? "" : "primary"))}
       ${button("Dismiss", () => update({ notice: undefined }))}
     </div>
   `;
@@ -59,7 +56,8 @@ export function notice() {
 }
 
 function progressInWords() {
-  const { step, result } = state;
+  const { opening, step, result } = state;
+  if (opening) return `Opening ${opening}…`;
   if (step === "reading" || step === "scoring") return "Working…";
   if (!result) return "Not scored";
   const leftOut = result.rows.leftOut.map(leftOutInWords);

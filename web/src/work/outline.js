@@ -1,5 +1,6 @@
 // What the page needs to know of a table before any column is chosen.
 import { isNumber } from "../reader/index.js";
+import { isFormula } from "../workbook/sheets.js";
 import { plainLabel } from "./groups.js";
 
 const FIRST_ROWS = 6;
@@ -13,8 +14,10 @@ const isGarbled = (/** @type {string} */ text) => text.includes("\ufffd") || tex
 /**
  * @param {import("../reader/table.js").Table} table
  * @param {string} text
+ * @param {import("../workbook/unpacking.js").Sheet} [sheet]
  */
-export function outlineOf({ names, rows, lines, separator, hasHeader, leftOut }, text) {
+export function outlineOf({ names, rows, lines, separator, hasHeader, leftOut }, text, sheet) {
+  const isNumeric = (/** @type {string} */ cell) => isNumber(cell) || (sheet && isFormula(cell));
   const step = Math.ceil(rows.length / SAMPLED_ROWS);
   const sample = rows.filter((_, i) => i % step === 0);
   const suggestions = names.map((name, j) => {
@@ -24,7 +27,7 @@ export function outlineOf({ names, rows, lines, separator, hasHeader, leftOut },
   return {
     names: [...new Set(names)],
     // Predictions may start far down, as those of a test set do.
-    numeric: [...new Set(names.filter((_, j) => rows.some((row) => isNumber(row[j].trim()))))],
+    numeric: [...new Set(names.filter((_, j) => rows.some((row) => isNumeric(row[j].trim()))))],
     /** The values of columns that have few, for a filter. */
     suggestions: new Map(suggestions),
     first: { names, rows: rows.slice(0, FIRST_ROWS), lines: lines.slice(0, FIRST_ROWS) },
@@ -34,5 +37,6 @@ export function outlineOf({ names, rows, lines, separator, hasHeader, leftOut },
     separator,
     hasHeader,
     leftOut,
+    sheet: sheet && { name: sheet.name, isHidden: sheet.isHidden },
   };
 }

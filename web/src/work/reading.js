@@ -1,31 +1,42 @@
 // The worker that holds the table.
 import { serve } from "../job.js";
 import { readTable, textOf } from "../reader/index.js";
+import { sheetAmong, tableOn } from "../workbook/sheets.js";
 import { outlineOf } from "./outline.js";
 import { rowsOf } from "./rows.js";
 
+/** @import { Layout, Query } from "../choices.js" */
+
 /**
- * A file or pasted cells, and how to read them. `id` changes whenever another field does.
+ * A file or pasted cells. A workbook has `sheets`.
  * @typedef {{id: number, name: string, kind: "example" | "file" | "paste", content: Blob,
- *   encoding: string, header: boolean}} Source
- * @typedef {{source: Source, choices?: import("../choices.js").Choices}} Request
+ *   sheets?: import("../workbook/unpacking.js").Sheet[]}} Source
+ * @typedef {{source: Source, layout: Layout, query?: Query}} Request
  * @typedef {ReturnType<typeof answer>} Reply
  */
 
-/** @type {ReturnType<typeof read> | undefined} */
+/** @type {ReturnType<typeof read> & {key: string} | undefined} */
 let held;
 
-/** @param {Source} source */
-function read({ id, content, encoding, header }) {
-  const text = textOf(content, encoding);
-  const table = readTable(text, { header });
-  return { id, table, outline: outlineOf(table, text) };
+/**
+ * @param {Source} source
+ * @param {Layout} layout
+ */
+function read({ content, sheets }, layout) {
+  const { encoding, header, separator } = layout;
+  const sheet = sheets && sheetAmong(sheets, layout.sheet);
+  const text = textOf(sheet?.text ?? content, encoding);
+  const table = sheet
+    ? tableOn(text, header)
+    : readTable(text, { header, separator: separator || undefined });
+  return { sheet, table, outline: outlineOf(table, text, sheet) };
 }
 
 /** @param {Request} request */
-function answer({ source, choices }) {
-  if (held?.id !== source.id) held = read(source);
-  return { outline: held.outline, rows: choices && rowsOf(held.table, choices) };
+function answer({ source, layout, query }) {
+  const key = JSON.stringify([source.id, layout]);
+  if (held?.key !== key) held = { ...read(source, layout), key };
+  return { outline: held.outline, rows: query && rowsOf(held.table, query, held.sheet) };
 }
 
 serve(answer);

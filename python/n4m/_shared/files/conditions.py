@@ -19,7 +19,7 @@ _MISSING = ("", ".", "NA")
 _BOOLEANS = ("true", "false")
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _COMPARISON = re.compile(
-    r"""\s*(?P<column>[^=<>!]*[^=<>!\s])\s*(?P<operator>[=!<>]=|[=<>])\s*
+    r"""\s*(?:`(?P<ticked>.+?)`|(?P<column>[^=<>!]*[^=<>!\s]))\s*(?P<operator>[=!<>]=|[=<>])\s*
         (?: (?P<quote>["'])(?P<text>(?:(?!(?P=quote)).)*)(?P=quote)
           | (?!.*\s(?:and|or)\s)(?P<word>[^=<>!&|()"',;*\s][^=<>!&|()"',;*]*?) )\s*""",
     re.VERBOSE | re.IGNORECASE,
@@ -48,7 +48,7 @@ class Condition(NamedTuple):
             value = None if word in _MISSING else value
         if match["operator"] in _ORDERINGS and not isinstance(value, float):
             raise N4mError(f"{option} needs a number after {match['operator']}")
-        return cls(match["column"], match["operator"], value, option)
+        return cls(match["ticked"] or match["column"], match["operator"], value, option)
 
     def holds(self, batch: Batch) -> Mask:
         if isinstance(number := self.value, float):
