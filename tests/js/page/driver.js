@@ -49,18 +49,29 @@ export function expected(y, p, options) {
   return [n, rmse, mae, bias, r2];
 }
 
-/** The test fails if the page logs an error, or asks for anything but its own files. */
-export async function visit(t, options) {
+const surprises = [];
+
+async function newTab(options) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-  page.setDefaultTimeout(60_000);
-  const surprises = [];
+  page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => surprises.push(error));
   page.on("console", (message) => message.type() === "error" && surprises.push(message.text()));
   page.on("request", (request) => {
     if (![url, "blob:", "data:"].some((start) => request.url().startsWith(start)))
       surprises.push(request.url());
   });
-  t.after(() => page.close().then(() => assert.deepEqual(surprises, [])));
+  return page;
+}
+
+let usualTab; // loading the page anew takes much less time than opening a tab
+
+/** The test fails if the page logs an error, or asks for anything but its own files. */
+export async function visit(t, options) {
+  const page = options ? await newTab(options) : (usualTab ??= await newTab());
+  t.after(async () => {
+    if (options) await page.close();
+    assert.deepEqual(surprises.splice(0), []);
+  });
   await page.goto(url);
   const user = new User(page);
   await user.wait();

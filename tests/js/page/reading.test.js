@@ -140,6 +140,7 @@ test(
     assert.deepEqual((await user.scores())[0], expected(y, p));
 
     await user.page.context().setOffline(true); // a new worker needs no network
+    t.after(() => user.page.context().setOffline(false));
     const ended = Promise.race(user.page.workers().map((worker) => once(worker, "close")));
     await user.open("a_true,a_pred\n1,2\n3,5\n", "small.csv");
     assert.deepEqual(await user.scores(), [expected([1, 3], [2, 5])]);

@@ -77,7 +77,7 @@ test("refuses a damaged workbook, and one beyond its limit", async (t) => {
   const user = await visit(t);
   for (const [stem, cause] of Object.entries({
     flipped: /damaged/,
-    far: /span 81,920,000 cells/,
+    far: /spans? 81,920,000 cells/,
   })) {
     assert.match(await refusalOf(await openBook(user, stem)), cause);
     assert.match(await user.text("#notice"), cause);
