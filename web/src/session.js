@@ -42,11 +42,14 @@ export const sourceOf = (kind, name, content) => ({
 });
 
 /** @type {Visit} */
-let example = { source: sourceOf("example", "tecator_oof.csv", exampleText), wishes: WISHES };
+let example = {
+  source: sourceOf("example", "tecator_oof.csv", exampleText),
+  wishes: { ...WISHES, truth: "fat_true" },
+};
 
 export const state = {
   source: example.source,
-  wishes: WISHES,
+  wishes: example.wishes,
   /** The user's last table before this one. */
   previous: /** @type {Visit | undefined} */ (undefined),
   /** The name of what is being read on the side. */
@@ -82,12 +85,13 @@ const scoring = new Job(Scoring);
 /** @type {(a: unknown, b: unknown) => boolean} */
 const areEqual = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
+const hasOwnTable = () => state.source.kind !== "example" && Boolean(state.outline);
+
 /** @param {Visit} visit */
 export function open({ source, wishes, outline }) {
   const left = { source: state.source, wishes: state.wishes, outline: state.outline };
   if (left.source.kind === "example") example = left;
-  const isWorthKeeping = left.source.kind !== "example" && left.outline;
-  const previous = isWorthKeeping ? left : state.previous;
+  const previous = hasOwnTable() ? left : state.previous;
   update({
     ...{ source, wishes, outline, choices: choicesOf(wishes, outline) },
     ...{ rows: undefined, result: undefined, notice: undefined, opening: "" },
@@ -110,7 +114,7 @@ export const probe = async (source, answers) =>
  * @type {(source: Source, answers: Partial<Wishes>, outline?: Outline) => void}
  */
 export function adopt(source, answers, outline) {
-  const last = state.source.kind === "example" ? state.previous : state;
+  const last = hasOwnTable() ? state : state.previous;
   const wishes = last ? carriedOver(last.wishes, last.outline, outline) : WISHES;
   reading.stop();
   [reading, probing] = [probing, reading]; // that worker has the table already

@@ -25,6 +25,12 @@ test("asks anew for each table, and keeps each table's own answers", async (t) =
   await user.press("Leave it out as a total");
   assert.deepEqual(await user.scores(), [expected([1, 2, 4], [2, 2, 5])]);
   await assertCommandGivesTable(user, { name: "f.csv", bytes: withTotal(21) });
+  await user.choose("Group by", "id"); // the total is then a group, but still no sample
+  assert.deepEqual(
+    (await user.scores()).map(([n]) => n),
+    [3, 1, 1, 1, 1],
+  );
+  await assertCommandGivesTable(user, { name: "f.csv", bytes: withTotal(21) });
 });
 
 test("lets no choice act once its control is out of view", async (t) => {

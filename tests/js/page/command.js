@@ -60,6 +60,10 @@ export async function assertCommandGivesTable(user, file, run = runCommand) {
     theirs.push(...recordsOf(out));
   }
   const ours = recordsOf((await user.download("Download CSV")).bytes);
+  // The page lists S2 before S10.
+  const [group] = Object.keys(theirs.at(-1));
+  const place = (record) => ours.findIndex((x) => x[group] === (record[group] ?? "All rows"));
+  if (commands.length > 1) theirs.sort((a, b) => place(a) - place(b));
   const values = (record, names) => names.map((name) => [name, valueOf(record[name])]);
   assert.equal(ours.length, theirs.length, commands[0]);
   for (const [i, record] of theirs.entries()) {

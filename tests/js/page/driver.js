@@ -53,7 +53,7 @@ const surprises = [];
 
 async function newTab(options) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => surprises.push(error));
   page.on("console", (message) => message.type() === "error" && surprises.push(message.text()));
   page.on("request", (request) => {

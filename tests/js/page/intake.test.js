@@ -90,7 +90,7 @@ test("keeps the choices for a corrected file", async (t) => {
 test("asks for the header's line and the separator, or lets them be chosen", async (t) => {
   const user = await visit(t);
   for (const [bytes, answer] of [
-    ["2024,12\ny,pred\n1,2\n3,5\n", "The header is line 2"],
+    ["7,12\ny,pred\n1,2\n3,5\n", "The header is line 2"],
     ["y pred note\n1 2 fine\n3 5 a bit late\n", "The separator is a space"],
   ]) {
     await user.open(bytes);

@@ -58,8 +58,20 @@ test("takes a dropped file to a copied table, a download and saved plots", async
 
   const [n, ...values] = CLEAN[0];
   const table = [
-    ["file", "truth", "prediction", "n", "n_omitted", "rmse", "mae", "bias", "r2"],
-    ["dropped.csv", "y", "pred", n, 1, ...values],
+    [
+      "file",
+      "truth",
+      "missing",
+      "omit_missing",
+      "prediction",
+      "n",
+      "n_omitted",
+      "rmse",
+      "mae",
+      "bias",
+      "r2",
+    ],
+    ["dropped.csv", "y", "<LOQ", "True", "pred", n, 1, ...values],
   ];
   const joined = (separator) => table.map((row) => `${row.join(separator)}\n`).join("");
   await user.press("Copy table");

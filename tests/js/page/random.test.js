@@ -19,11 +19,11 @@ function tableOf(kind) {
   const row = (i) => {
     const y = 1 + ((i * 37) % 23) / 4;
     const base = i === 5 ? "" : 4 + (i % 3);
-    const subject = i === 9 ? "" : `s${(i * 3) % 8}`;
+    const subject = i === 9 ? "" : `s${6 + ((i * 3) % 8)}`;
     const a = kind === "censored" && i === 3 ? "<LOQ" : y + ((i * 7) % 5) / 2 - 1.5;
     return [`r${i}`, "AB"[i % 2], subject, y, a, y * 1.5 - (i % 4), base, (i + 1) % 4].join(";");
   };
-  const total = kind === "total" ? "Total;A;s1;99;98;97;96;1\n" : "";
+  const total = kind === "total" ? "Total;A;s6;99;98;97;96;1\n" : "";
   const text = `id;site;subject;y_true;pred_a;pred_b;base;w\n${lines(24, row)}${total}`;
   return { name: `${kind}.csv`, bytes: kind === "commas" ? text.replaceAll(".", ",") : text };
 }
@@ -36,7 +36,7 @@ const TEXTS = {
   Block: ["2", "0", ""],
   Seed: ["7", "-1", ""],
   Codes: ["<LOQ", "4, 5", ""],
-  Value: ["2", "1,5", "A", "s3", "1,000", ""],
+  Value: ["2", "1,5", "A", "s7", "1,000", ""],
 };
 
 /** Runs in the page: the controls that are in view, each with what it could be set to. */

@@ -30,7 +30,7 @@ function cellsOf({ source, outline, choices, rows, scores }) {
     ]);
   const about = [["file", source.name], ["truth", truth], ...options];
   const { key: keys, ...fields } = scores;
-  const labels = keys.map((key) => (key < 0 ? "All rows" : rows.groups?.labels[key]));
+  const labels = keys.map((key) => (key < 0 ? "All rows" : rows.byGroup?.groups?.labels[key]));
   const columns = [
     ...about.map(([name, value]) => ({ name, values: keys.map(() => value) })),
     ...(group ? [{ name: group, values: labels }] : []),

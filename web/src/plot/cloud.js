@@ -3,7 +3,7 @@ import { axisOver, fitsAxis } from "./axis.js";
 
 const MOST_POINTS = 3000;
 const GRID = 72;
-const FAR = 1000; // times
+const FAR = 100; // times
 
 /**
  * Placed from 0 to 1. It stands for `count` rows, of which `row` is the first. One that `isCut`

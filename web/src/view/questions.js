@@ -2,7 +2,7 @@
 import { html } from "lit-html";
 import { isComplete } from "../choices.js";
 import { likelyTruths } from "../guess.js";
-import { quoted } from "../reader/index.js";
+import { isNumber, quoted } from "../reader/index.js";
 import { choose, state } from "../session.js";
 import { answerInWords, counted } from "../words.js";
 import { encodingMenu } from "./account.js";
@@ -57,6 +57,16 @@ function filterQuestion({ filter, text, values }) {
 
 /** @param {import("../work/outline.js").Outline} outline */
 function columnQuestion(outline) {
+  const { hasHeader, first } = outline;
+  const isWord = (/** @type {string} */ cell) => cell.trim() && !isNumber(cell);
+  const header = !hasHeader && first.lines.find((_, i) => first.rows[i].every(isWord));
+  if (header)
+    return callout(
+      "question",
+      `Is line ${header} the header?`,
+      html`<p>It has only words. If it is not, choose under “Columns”.</p>`,
+      [offerOf({ header })],
+    );
   const { truth } = state.choices;
   const fitting = truth ? [] : likelyTruths(outline);
   return callout(

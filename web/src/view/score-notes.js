@@ -9,7 +9,10 @@ import { counted } from "../words.js";
 
 /** @type {Notes} */
 function onRows({ scores, rows, choices }, listed) {
-  const [groups, shown] = [rows.groups?.labels.length ?? 0, scores.key[listed.length - 1] + 1];
+  const [groups, shown] = [
+    rows.byGroup?.groups?.labels.length ?? 0,
+    scores.key[listed.length - 1] + 1,
+  ];
   return [
     shown < groups &&
       `The first ${shown} of ${counted(groups, "group")} are listed. A copy or download has them all.`,

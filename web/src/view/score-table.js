@@ -19,6 +19,9 @@ export const listedRows = ({ scores, choices }) => [
   ...scores.key.slice(0, (MOST_GROUPS + 1) * choices.models.length).keys(),
 ];
 
+/** On a phone, a long name breaks between its words. @param {string} name */
+const breakable = (name) => name.split(/(?<=_)/).map((word) => html`${word}<wbr />`);
+
 /** @type {(x: number, text: string) => unknown} */
 const number = (x, text) => html`<data value=${x}>${text}</data>`;
 
@@ -69,14 +72,15 @@ function columnsOf({ scores, choices }, allDigits) {
 export function scoreTable(result, allDigits) {
   const { scores, choices, rows } = result;
   const { baseline, group, models } = choices;
+  const groups = rows.byGroup?.groups;
   const columns = columnsOf(result, allDigits);
   // The card's heading names a lone prediction.
-  const hasRowForEachGroup = rows.groups && models.length === 1;
+  const hasRowForEachGroup = groups && models.length === 1;
 
   /** @param {number} i */
   function lines(i) {
     const [key, prediction] = [scores.key[i], scores.prediction[i]];
-    const label = rows.groups && (key < 0 ? "All rows" : groupName(rows.groups, key));
+    const label = groups && (key < 0 ? "All rows" : groupName(groups, key));
     const heading = html`
       <tr class="group">
         <th scope="row">${key < 0 ? label : `${group} ${label}`}</th>
@@ -85,7 +89,7 @@ export function scoreTable(result, allDigits) {
     `;
     const difference = () => html`
       <tr class="difference">
-        <th scope="row"><span class="unseen">${prediction}</span> minus ${baseline}</th>
+        <th scope="row"><span class="unseen">${prediction}</span> minus ${breakable(baseline)}</th>
         ${columns.map((column) => html`<td>${column.difference?.(i)}</td>`)}
       </tr>
     `;
@@ -93,7 +97,7 @@ export function scoreTable(result, allDigits) {
     return html`
       ${label && isFirst && !hasRowForEachGroup ? heading : ""}
       <tr class=${key < 0 && hasRowForEachGroup ? "pooled" : ""}>
-        <th scope="row">${hasRowForEachGroup ? label : prediction}</th>
+        <th scope="row">${breakable(hasRowForEachGroup ? label : prediction)}</th>
         ${columns.map(({ cell }) => html`<td>${cell(i)}</td>`)}
       </tr>
       ${baseline && baseline !== prediction ? difference() : ""}

@@ -7,15 +7,18 @@
  */
 
 /**
- * By value where all labels are numbers, and otherwise with S2 before S10.
+ * By value where all labels are numbers, and otherwise as text.
  * @param {(string | null)[]} column
+ * @param {boolean} isNatural whether S2 comes before S10, which in the command it does not
  * @returns {Groups}
  */
-export function groupsOf(column) {
+export function groupsOf(column, isNatural) {
   const texts = [...new Set(column)].filter((label) => label !== null);
   const values = texts.map((label) => Number(label.replace(",", ".")));
   const keys = values.some(Number.isNaN)
-    ? texts.map((label) => label.replace(/\d+/g, (digits) => digits.padStart(20, "0")))
+    ? texts.map((label) =>
+        label.replace(/\d+/g, (digits) => digits.padStart(isNatural ? 20 : 0, "0")),
+      )
     : values;
   const order = [...texts.keys()].sort(
     (i, j) => compare(keys[i], keys[j]) || compare(texts[i], texts[j]),

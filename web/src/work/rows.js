@@ -7,29 +7,55 @@ import { troubleIn } from "./trouble.js";
 
 /** @import { Query } from "../choices.js" */
 /** @import { Table } from "../reader/table.js" */
+/** @import { Sheet } from "../workbook/unpacking.js" */
 
 /** @typedef {ReturnType<typeof rowsOf>} Rows */
 
+/** The columns of a query by what is read from them. @param {Query} query */
+const columnsOf = ({ truth, models, weights, reference, group, meanOver, cluster }) => ({
+  scored: [truth, ...models],
+  numeric: [weights, reference].filter(Boolean),
+  labelling: [group, meanOver, cluster].filter(Boolean),
+});
+
+/** @type {(table: Table, names: string[]) => number[]} */
+const placesIn = (table, names) => names.filter(Boolean).map((name) => table.names.indexOf(name));
+
 /**
+ * All rows, and apart from them those `byGroup`, as the two commands select them: a total in the
+ * column of groups is a group, but must not count among all rows.
  * @param {Table} whole
  * @param {Query} query
- * @param {import("../workbook/unpacking.js").Sheet} [sheet]
+ * @param {Sheet} [sheet]
  */
 export function rowsOf(whole, query, sheet) {
+  const [scored, numeric, labelling] = Object.values(columnsOf(query)).map((x) =>
+    placesIn(whole, x),
+  );
+  const table = sheet ? withoutSetAside(sheet, whole, scored, query) : whole;
+  const cells = sheet ? withoutMarks(sheet, table, labelling) : table;
+  const asked = { ...query, scored, numeric, labelling, where: testsOf(query.filters) };
+  const selectBy = (/** @type {string[]} */ ...names) =>
+    select(cells, { ...asked, grouped: placesIn(table, names) });
+
+  const pooled = selectBy(query.meanOver);
+  const all = described(table, pooled, query, sheet);
+  if (!query.group) return { ...all, byGroup: undefined };
+  const grouped = selectBy(query.meanOver, query.group);
+  const isSame = !grouped.faults.length && String(grouped.rows) === String(pooled.rows);
+  const byGroup = isSame ? all : described(table, grouped, query, sheet);
+  return { ...all, byGroup, trouble: all.trouble ?? byGroup.trouble };
+}
+
+/**
+ * @param {Table} table
+ * @param {ReturnType<typeof select>} selection
+ * @param {Query} query
+ * @param {Sheet} [sheet]
+ */
+function described(table, selection, query, sheet) {
   const { group, meanOver, cluster } = query;
-  const scored = [query.truth, ...query.models];
-  const numeric = [query.weights, query.reference].filter(Boolean);
-  const labelling = [group, meanOver, cluster].filter(Boolean);
-  const places = (/** @type {string[]} */ names) => names.map((name) => whole.names.indexOf(name));
-  const table = sheet ? withoutSetAside(sheet, whole, places(scored), query) : whole;
-  const selection = select(sheet ? withoutMarks(sheet, table, places(labelling)) : table, {
-    ...query,
-    scored: places(scored),
-    numeric: places(numeric),
-    labelling: places(labelling),
-    grouped: places([group, meanOver].filter(Boolean)),
-    where: testsOf(query.filters),
-  });
+  const { scored, numeric, labelling } = columnsOf(query);
   const labels = (/** @type {string} */ name) => selection.labels[labelling.indexOf(name)];
   const numbers = new Map([...scored, ...numeric].map((name, j) => [name, selection.numbers[j]]));
   if (cluster) numbers.set(cluster, clusterCodes(labels(cluster)));
@@ -50,8 +76,9 @@ export function rowsOf(whole, query, sheet) {
   return {
     numbers,
     lines,
-    groups: group ? groupsOf(labels(group)) : undefined,
-    series: meanOver ? groupsOf(labels(meanOver)).codes : undefined,
+    groups: group ? groupsOf(labels(group), true) : undefined,
+    /** In the command's order, since that settles which of them a resample draws. */
+    series: meanOver ? groupsOf(labels(meanOver), false).codes : undefined,
     decimal: selection.decimal,
     isDecimalAssumed: selection.isDecimalAssumed,
     leftOut: leftOut.filter((each) => each.lines.length),
