@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { assertCommandGivesTable } from "./command.js";
 import { lines, visit } from "./driver.js";
 
-const SEEDS = (process.env.N4M_PAGE_SEEDS ?? "1,2").split(",").map(Number);
-const [ROUNDS, STEPS] = [12, 5];
+const SEEDS = (process.env.N4M_PAGE_SEEDS ?? "1").split(",").map(Number);
+const [ROUNDS, STEPS] = [16, 5];
 
 /** Park and Miller's generator. */
 function pickerOf(seed) {
@@ -28,6 +28,10 @@ function tableOf(kind) {
   return { name: `${kind}.csv`, bytes: kind === "commas" ? text.replaceAll(".", ",") : text };
 }
 const FILES = ["plain", "censored", "total", "commas"].map(tableOf);
+
+/** What no button settles. */
+const DEAD_ENDS =
+  /^(Which column|Which value|No rows are left|Choose a metric|\d+ cells? cannot be scored)/;
 
 const METRICS = /^(RMSE|Q²|AIC|GMFE|Pinball\(q\)|MdAPE|SEP) /;
 const TEXTS = {
@@ -62,7 +66,7 @@ function operate([index, value]) {
   control.dispatchEvent(new Event("change"));
 }
 
-async function step(user, pick, among = () => true) {
+async function step(user, pick, among) {
   const control = pick((await user.page.evaluate(controlsInView, METRICS.source)).filter(among));
   if (!control) return false;
   const texts = Object.entries(TEXTS).find(([start]) => control.name.startsWith(start))?.[1];
@@ -90,19 +94,17 @@ for (const seed of SEEDS)
     for (let round = 0; round < ROUNDS; round++) {
       if (round % 4 === 0) await user.open((file = pick(FILES)).bytes, file.name);
       // Without waiting, so that choices also cut into work that is under way.
-      for (let i = 0; i < STEPS; i++) await step(user, pick);
+      for (let i = 0; i < STEPS; i++) await step(user, pick, ({ isAnswer }) => !isAnswer);
       for (let i = 0; i < 4; i++) {
         await user.wait();
         if (!(await step(user, pick, ({ isAnswer }) => isAnswer))) break;
       }
       await user.wait();
       if (!(await user.scores()).length) {
-        assert.notEqual(await user.text("#questions"), "", "no scores, and no word on why");
-        for (const name of await user.page
-          .getByLabel(/^Remove filter/)
-          .all()
-          .then((x) => x.reverse()))
-          await name.evaluate((x) => x.click());
+        assert.match(await user.text("#questions"), DEAD_ENDS);
+        await user.choose("Weights", "None");
+        await step(user, pick, ({ name }) => name === "Prediction");
+        while (await step(user, pick, ({ name }) => name.startsWith("Remove filter")));
         continue;
       }
       await assertCommandGivesTable(user, file);
