@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { crc32 } from "node:zlib";
+import writeExcelFile from "write-excel-file/node";
 import { columnsOf, example, expected, visit } from "./driver.js";
 
 const TECATOR = columnsOf(example("tecator_oof.csv"));
@@ -49,6 +50,18 @@ for (const [program, text] of Object.entries(CLIPBOARDS))
     await user.paste(text);
     assert.deepEqual(await user.scores(), CLEAN);
   });
+
+test("opens a workbook", async (t) => {
+  const user = await visit(t);
+  const cells = [
+    ["y", "pred"],
+    [1.5, 1.25],
+    [1234.5, 1200],
+    [-3, -2.5],
+  ];
+  await user.open(await writeExcelFile(cells).toBuffer(), "lab.xlsx");
+  assert.deepEqual(await user.scores(), CLEAN);
+});
 
 test("takes a dropped file to a copied table, a download and saved plots", async (t) => {
   const user = await visit(t);
