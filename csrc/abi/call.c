@@ -105,6 +105,9 @@ static void run(void *argument) {
     n4m_forecast *forecasts;
     if (!(r->status = n4m_prepare_forecasts(r->ctx, task->input, task->plan, &forecasts))) {
         call.source.forecasts = forecasts;
+        for (int64_t j = 0; forecasts && j < task->input->n_forecasts; j++)
+            if (forecasts[j].m > call.source.most_members)
+                call.source.most_members = forecasts[j].m;
         if (forecasts && forecasts->large_tile) call.max_threads = 1;
         n4m_outcome outcome = n4m_find_gaps(&call.source, nan_policy, r->workspace);
         if (!outcome) outcome = task->work(r->ctx, &call, task->state);

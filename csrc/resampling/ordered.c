@@ -7,12 +7,16 @@ bool n4m_ordered_start(n4m_ordered *ordered, n4m_order_needs needs, const n4m_sa
                        n4m_watcher *watcher) {
     const int64_t n = (int64_t)sample->n_rows * sample->sides;
     *ordered = (n4m_ordered){needs, sample,
-                             needs ? (int64_t)sample->n_rows * WORK_OF_AN_ORDERED_ROW : 0, NULL};
-    if (needs != ORDER_MEDIAN(ABS_D) || sample->w) return true;
-    n4m_keyed_row *rows = ordered->by_distance = allocate_array(2 * n, sizeof *rows);
+                             needs ? (int64_t)sample->n_rows * WORK_OF_AN_ORDERED_ROW : 0, 0, NULL};
+    int of = 0;
+    while (of < N_MEDIANS && needs != (unsigned)ORDER_MEDIANS << of) of++;
+    if (of == N_MEDIANS || sample->w) return true;
+    ordered->median = of;
+    n4m_keyed_row *rows = ordered->sorted = allocate_array(2 * n, sizeof *rows);
     if (!rows) return false;
     for (int64_t i = 0; i < n; i++)
-        rows[i] = (n4m_keyed_row){distance_bits(sample->p[i], sample->y[i]), sample->unit[i]};
+        rows[i] =
+            (n4m_keyed_row){key_of(value_bits(of, sample->y[i], sample->p[i])), sample->unit[i]};
     n4m_sort_rows(rows, rows + n, n, watcher);
     ordered->work = 2 * n;
     return true;
@@ -24,18 +28,18 @@ static n4m_quantile median_of(const n4m_ordered *ordered, n4m_list list) {
     memset(list.tally, 0, (size_t)sample->n_units * (size_t)sample->sides * sizeof *list.tally);
     for (uint32_t i = 0; i < list.count; i++) list.tally[list.unit[i]]++;
     const int64_t n = list.sums->n;
-    const n4m_keyed_row *row = ordered->by_distance;
+    const n4m_keyed_row *row = ordered->sorted;
     int64_t passed = list.tally[row->row];
     while (passed <= (n - 1) / 2) passed += list.tally[(++row)->row];
     const uint64_t below = row->key;
     while (passed <= n / 2) passed += list.tally[(++row)->row];
-    return (n4m_quantile){below, row->key, n % 2 ? 0 : 2};
+    return (n4m_quantile){bits_of(below), bits_of(row->key), n % 2 ? 0 : 2};
 }
 
 bool n4m_order_of_list(n4m_order *order, const n4m_ordered *ordered, n4m_list list,
                        n4m_workspace *workspace) {
-    if (ordered->by_distance) {
-        order->median[MEDIAN_OF_ABS_D] = median_of(ordered, list);
+    if (ordered->sorted) {
+        order->median[ordered->median] = median_of(ordered, list);
         return true;
     }
     const n4m_sample *sample = ordered->sample;

@@ -9,11 +9,12 @@ typedef struct {
     const n4m_sample *sample;
     int64_t work; /* for each list */
 
-    /* If only a median without weights is needed: each row's distance and unit, sorted. */
-    n4m_keyed_row *by_distance;
+    /* If only one median without weights is needed: which, and each row's key and unit, sorted. */
+    int median;
+    n4m_keyed_row *sorted;
 } n4m_ordered;
 
-/* False if out of memory. Otherwise `by_distance` is yours to free. */
+/* False if out of memory. Otherwise `sorted` is yours to free. */
 bool n4m_ordered_start(n4m_ordered *ordered, n4m_order_needs needs, const n4m_sample *sample,
                        n4m_watcher *watcher);
 

@@ -226,6 +226,6 @@ n4m_outcome n4m_score_replicates(const n4m_table *table, n4m_scheme scheme, doub
     const n4m_outcome outcome =
         part || scheme != JACKKNIFE ? run(&r, job->max_threads, workspace) : NO_MEMORY;
     free(part);
-    free(ordered.by_distance);
+    free(ordered.sorted);
     return outcome;
 }

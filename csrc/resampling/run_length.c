@@ -4,11 +4,13 @@
 
 #include "../sums/allocate.h"
 
-/* The errors, their sizes, and by how much those exceed the baseline's. */
-typedef enum { ERRORS, SIZES, EXCESS } series;
+/* The widths of the predictions, the errors, their sizes, and by how much those exceed the
+ * baseline's. */
+typedef enum { WIDTHS, ERRORS, SIZES, EXCESS } series;
 
 /* A quarter of it, which cannot overflow. */
 static double term_of(const n4m_sample *sample, series which, int64_t i) {
+    if (which == WIDTHS) return sample->width[i];
     const double error = sample->p[i] / 4 - sample->y[i] / 4;
     if (which == ERRORS) return error;
     return magnitude(error) - (which == EXCESS ? term_of(sample, SIZES, sample->n_rows + i) : 0);
@@ -62,7 +64,8 @@ int64_t n4m_wanted_run_length(const n4m_sample *sample) {
     double *x = allocate_array(2 * n, sizeof *x);
     if (!x) return 0;
     int64_t length = 1;
-    for (int which = ERRORS; which <= (sample->sides == 2 ? EXCESS : SIZES); which++) {
+    for (int which = sample->width ? WIDTHS : ERRORS;
+         which <= (sample->sides == 2 ? EXCESS : SIZES); which++) {
         sum_by_time(x, x + n, sample, (series)which);
         const double memory = memory_of(x, n), cube = memory * memory * (double)n;
         while (length < n && (double)(length * length) * (double)length < cube) length++;

@@ -2,6 +2,58 @@
 
 #include "../sums/allocate.h"
 
+static const n4m_forecast *forecast_of(const n4m_sample *sample, int side) {
+    const n4m_source *source = sample->source;
+    if (!source->forecasts) return NULL;
+    return source->forecasts + (source->input->n_forecasts > 1 ? sample->column[side] : 0);
+}
+
+/* A prediction is one number, two bounds, or the members of a forecast. */
+static int count_of_numbers(const n4m_sample *sample, int side) {
+    const n4m_forecast *f = forecast_of(sample, side);
+    return f ? f->m : 1 + has_array(sample->source->input, ARRAY_UPPER);
+}
+
+static double number_in(const n4m_sample *sample, int side, int64_t row, int k) {
+    const n4m_stats_input_t *input = sample->source->input;
+    const n4m_forecast *f = forecast_of(sample, side);
+    n4m_stats_array_t view =
+        f ? f->members[f->levels ? f->levels[k].member : k]
+          : column_view(input, k ? ARRAY_UPPER : ARRAY_PREDICTION, sample->column[side]);
+    if (f && input->n_forecasts == 1)
+        view.data = (const char *)view.data + sample->column[side] * view.column_stride;
+    double x;
+    return *n4m_read_view(&x, sample->source->kernel, &view, &(n4m_rows){NULL, row, 1});
+}
+
+static bool have_one_form(const n4m_sample *sample) {
+    const n4m_forecast *a = forecast_of(sample, 0), *b = forecast_of(sample, sample->sides - 1);
+    bool same = !a || (a->m == b->m && !a->levels == !b->levels);
+    for (int k = 0; same && a && a->levels && k < a->m; k++)
+        same = a->levels[k].level == b->levels[k].level;
+    return same;
+}
+
+/* Takes note of all the numbers of row i, which has been copied to place `to`. */
+static void describe_row(n4m_sample *sample, int side, int64_t to, uint32_t i) {
+    const int64_t row = sample->origin[i];
+    double least = infinity(), most = -infinity();
+    for (int k = 0; k < count_of_numbers(sample, side); k++) {
+        const double x = number_in(sample, side, row, k);
+        if (sample->errors_alike[side])
+            sample->errors_alike[side] =
+                distance_bits(x, sample->y[to]) ==
+                distance_bits(number_in(sample, side, sample->origin[0], k), sample->y[0]);
+        if (side && sample->sides_alike) sample->sides_alike = x == number_in(sample, 0, row, k);
+        if (!is_finite(x)) continue;
+        least = x < least ? x : least;
+        most = x > most ? x : most;
+    }
+    if (sample->width) sample->width[to] = most > least ? most / 4 - least / 4 : 0;
+    /* With an open bound no point is scored, but the length of a run is chosen from them. */
+    if (!is_finite(sample->p[to])) sample->p[to] = is_finite(most) ? most : sample->y[to];
+}
+
 /* False if the row at this place in the band does not count. */
 static bool copy_row(n4m_sample *sample, int64_t to, const n4m_band *band, int64_t place,
                      int64_t column) {
@@ -19,17 +71,22 @@ static bool copy_row(n4m_sample *sample, int64_t to, const n4m_band *band, int64
 static n4m_outcome copy_rows(n4m_sample *sample, const n4m_band *band, const n4m_labels *labels) {
     const int64_t room = band->rows.count;
     uint32_t n = 0;
+    sample->errors_alike[0] = sample->errors_alike[1] = true;
+    sample->sides_alike = have_one_form(sample);
     for (int64_t place = 0; place < room; place++) {
         bool counts = true;
         for (int side = 0; side < sample->sides; side++)
             counts &= copy_row(sample, side * room + n, band, place, sample->column[side]);
         sample->origin[n] = row_in(band->rows, place);
         sample->unit[n] = (uint32_t)(labels->of_place[place] / labels->block);
+        for (int side = 0; counts && side < sample->sides; side++)
+            describe_row(sample, side, side * room + n, n);
         n += counts;
-        if (!goes_on(&band->workspace->watcher, WORK_OF_A_ROW)) return CANCELLED;
+        const int64_t work = WORK_OF_A_ROW + with_members(band->source, 2 * MEMBER_ROWS);
+        if (!goes_on(&band->workspace->watcher, work)) return CANCELLED;
     }
-    double *const arrays[] = {sample->y, sample->p, sample->w};
-    for (int a = 0; a < 3 && sample->sides == 2; a++)
+    double *const arrays[] = {sample->y, sample->p, sample->w, sample->width};
+    for (int a = 0; a < 4 && sample->sides == 2; a++)
         if (arrays[a]) memmove(arrays[a] + n, arrays[a] + room, n * sizeof(double));
     sample->n_rows = n;
     return n > 0 ? DONE : FAULTY_INPUT; /* they were counted before, so the input has changed */
@@ -55,35 +112,25 @@ static n4m_outcome find_units(n4m_sample *sample, bool are_ordered, n4m_watcher 
     return DONE;
 }
 
-static void describe(n4m_sample *sample) {
-    const double *y = sample->y, *p = sample->p;
-    sample->errors_alike[0] = sample->errors_alike[1] = sample->sides_alike = true;
-    for (int64_t i = 0; i < (int64_t)sample->n_rows * sample->sides; i++) {
-        const int64_t first = i < sample->n_rows ? 0 : sample->n_rows;
-        sample->errors_alike[first > 0] &=
-            distance_bits(p[i], y[i]) == distance_bits(p[first], y[first]);
-        sample->sides_alike &= p[i] == p[i - first];
-    }
-}
-
 n4m_outcome n4m_sample_take(n4m_sample *sample, const n4m_band *band, const n4m_labels *labels,
                             int64_t column, int64_t baseline) {
     const int sides = column == baseline ? 1 : 2;
     const int64_t room = band->rows.count * sides;
     const bool is_weighted = has_array(band->source->input, ARRAY_WEIGHTS);
-    *sample = (n4m_sample){.source = band->source,
-                           .column = {column, baseline},
-                           .sides = sides,
-                           .y = allocate_array(room * (2 + is_weighted), sizeof *sample->y),
-                           .unit = allocate_array(room, sizeof *sample->unit),
-                           .origin = allocate_array(band->rows.count, sizeof *sample->origin)};
+    const bool is_wide = band->source->forecasts || has_array(band->source->input, ARRAY_UPPER);
+    *sample =
+        (n4m_sample){.source = band->source,
+                     .column = {column, baseline},
+                     .sides = sides,
+                     .y = allocate_array(room * (2 + is_weighted + is_wide), sizeof *sample->y),
+                     .unit = allocate_array(room, sizeof *sample->unit),
+                     .origin = allocate_array(band->rows.count, sizeof *sample->origin)};
     if (!sample->y || !sample->unit || !sample->origin) return NO_MEMORY;
     sample->p = sample->y + room;
     sample->w = is_weighted ? sample->p + room : NULL;
+    sample->width = is_wide ? sample->p + room * (1 + is_weighted) : NULL;
     STEP(copy_rows(sample, band, labels));
-    STEP(find_units(sample, labels->are_ordered, &band->workspace->watcher));
-    describe(sample);
-    return DONE;
+    return find_units(sample, labels->are_ordered, &band->workspace->watcher);
 }
 
 void n4m_sample_free(n4m_sample *sample) {

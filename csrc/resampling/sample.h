@@ -13,11 +13,12 @@ typedef struct {
     int sides;
     uint32_t n_rows, n_units; /* of one side */
     double *y, *p, *w;        /* copies, with each row's point prediction; w may be NULL */
+    double *width;            /* a quarter of its prediction's; NULL if those are plain */
     uint32_t *unit;           /* of each row */
     n4m_groups units;         /* the rows of each */
     int64_t *origin;          /* the source's rows, unit after unit */
-    bool errors_alike[2];     /* whether all rows of a side miss by the same amount */
-    bool sides_alike;
+    bool errors_alike[2];     /* whether all rows of a side miss by the same amounts */
+    bool sides_alike;         /* in every bound or member, too */
 } n4m_sample;
 
 /* From the band's rows in a column and in its baseline, which may be itself. Free it however this

@@ -33,9 +33,11 @@ static n4m_outcome sum_unit(const making *m, int64_t unit) {
             return FAULTY_INPUT;
         n4m_sums_fill(m->sums, plan->kinds & ~plan->of_training, sample->source->kernel,
                       m->workspace);
+        const int64_t work =
+            WORK_OF_A_ROW + with_members(sample->source, block.count + MEMBER_ROWS);
+        if (!goes_on(&m->workspace->watcher, work * plan->count)) return CANCELLED;
     }
-    return goes_on(&m->workspace->watcher, (WORK_OF_A_ROW + rows.count) * plan->count) ? DONE
-                                                                                       : CANCELLED;
+    return DONE;
 }
 
 static n4m_dyadic exact_sum(const making *m, int i) {

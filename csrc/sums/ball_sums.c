@@ -191,7 +191,8 @@ n4m_outcome n4m_ball_sums_add(n4m_ball_sums *sums, const n4m_band *band) {
     for (int64_t i = 0; i < most; i += step) {
         const int height = most - i < step ? (int)(most - i) : step;
         add_round(sums, band, cells, i, height, tiled);
-        if (!goes_on(&band->workspace->watcher, height * sums->count)) return CANCELLED;
+        if (!goes_on(&band->workspace->watcher, with_members(source, height * sums->count)))
+            return CANCELLED;
     }
     return DONE;
 }

@@ -55,9 +55,9 @@ static void free_sums(void *state, void *sums) { (void)state, free(sums); }
 static n4m_outcome visit_all(walk *w) {
     const n4m_stats_input_t *input = w->call->source.input;
     const int64_t row_cost = w->groups.index ? SCATTERED_ROW_COST : cost_of_row(w->call->plan);
-    const int threads = n4m_threads_for((input->n_rows * row_cost + w->call->n_groups * CELL_COST) *
-                                            input->n_columns,
-                                        w->call->max_threads);
+    const int64_t rows = with_members(&w->call->source, input->n_rows);
+    const int threads = n4m_threads_for(
+        (rows * row_cost + w->call->n_groups * CELL_COST) * input->n_columns, w->call->max_threads);
     w->bands_per_group = turns_for(input->n_columns, BAND_COLUMNS);
     w->n_bands = w->bands_per_group * w->call->n_groups;
     w->bands_per_turn = w->n_bands / TURNS + 1;

@@ -86,7 +86,8 @@ static inline bool next_block(const n4m_filling *f, int64_t *offset) {
     const n4m_all_rows *all = f->all;
     while (*offset < all->rows.count &&
            goes_on(&f->workspace->watcher,
-                   block_at(all->rows, *offset).count * WORK_OF_AN_ORDERED_ROW)) {
+                   with_members(all->source, block_at(all->rows, *offset).count) *
+                       WORK_OF_AN_ORDERED_ROW)) {
         const n4m_rows rows = block_at(all->rows, *offset);
         *offset += BLOCK_ROWS;
         if (n4m_read_block(&f->workspace->reading, all->source, rows, all->column) && f->block->n)

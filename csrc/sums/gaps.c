@@ -46,7 +46,8 @@ n4m_outcome n4m_find_gaps(n4m_source *source, int32_t nan_policy, n4m_workspace 
         for (int a = 0; a < N_ARRAYS; a++) {
             /* A gap in a shared array is in every column already. */
             for (int64_t column = 0; column < input->n_columns && !is_shared(input, a); column++) {
-                if (!goes_on(&workspace->watcher, rows.count)) return CANCELLED;
+                if (!goes_on(&workspace->watcher, with_members(source, rows.count)))
+                    return CANCELLED;
                 const double *x = values_of(source, a, rows, column, workspace);
                 if (source->kernel->scan(x, (int)rows.count).top == NONFINITE_FIELD)
                     STEP(mark(source, x, rows, column));

@@ -1,6 +1,5 @@
 #include "order.h"
 
-#include "../exact/relative.h"
 #include "filling.h"
 
 /* From a key to the next larger one, or to itself if `rank` + 1 is not past its last copy. */
@@ -32,14 +31,6 @@ static n4m_quantile weighted_quantile(const n4m_filling *f, n4m_weighted_keys ro
     bool just;
     const uint64_t key = n4m_select_weight(rows, target, &just, f->kernel, arena);
     return from_key(rows.keys, rows.n, key, rows.n, just ? 2 : 0);
-}
-
-#define OF_TRUTH N_MEDIANS
-
-static inline uint64_t value_bits(int of, double y, double p) {
-    if (of == OF_TRUTH) return to_bits(y);
-    if (of == MEDIAN_OF_ABS_D) return distance_bits(p, y);
-    return shifted_relative_bits(y, p) & (of == MEDIAN_OF_RELATIVE ? UINT64_MAX : ~SIGN_BIT);
 }
 
 /* A key for each row that counts, of that value, and perhaps its weight. The keys are yours

@@ -2,6 +2,7 @@
 #ifndef N4M_ORDER_H
 #define N4M_ORDER_H
 
+#include "../exact/relative.h"
 #include "bands.h"
 #include "select.h"
 
@@ -12,6 +13,13 @@ enum { ORDER_QUARTILES = 1, ORDER_SUMS = 2, ORDER_MEDIANS = 4 };
 
 /* |d| rounded to 53 bits; d / y as shifted_relative_bits has it; and the size of that. */
 enum { MEDIAN_OF_ABS_D, MEDIAN_OF_RELATIVE, MEDIAN_OF_ABS_RELATIVE, N_MEDIANS };
+#define OF_TRUTH N_MEDIANS
+
+static inline uint64_t value_bits(int of, double y, double p) {
+    if (of == OF_TRUTH) return to_bits(y);
+    if (of == MEDIAN_OF_ABS_D) return distance_bits(p, y);
+    return shifted_relative_bits(y, p) & (of == MEDIAN_OF_RELATIVE ? UINT64_MAX : ~SIGN_BIT);
+}
 
 /* A quantile lies `quarters` / 4 of the way from one value to the next: type 7 of Hyndman and Fan.
  * The values are bits, for unpack. */

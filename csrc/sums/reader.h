@@ -32,7 +32,13 @@ typedef struct {
     n4m_gaps gaps;
     const n4m_forecast *forecasts; /* one for each of the input's */
     bool needs_no_point;           /* then bounds may be open, and an ensemble gets no mean */
+    int most_members;              /* that any of them has */
 } n4m_source;
+
+/* What so many rows count as, in an estimate of work. */
+static inline int64_t with_members(const n4m_source *source, int64_t rows) {
+    return rows * (1 + source->most_members);
+}
 
 /* An index has this many more entries than rows, all valid, for reading ahead. */
 #define INDEX_PADDING 32

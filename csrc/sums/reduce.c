@@ -4,7 +4,10 @@
 #include "loop.h"
 #include "scales.h"
 
-#define ROWS_PER_TURN (128 * BLOCK_ROWS)
+/* No interrupt is heard while the caller waits for the last turns, so they must be short. */
+static int64_t rows_per_turn(const n4m_band *band) {
+    return turns_for(128, with_members(band->source, 1)) * BLOCK_ROWS;
+}
 
 /* Columns take turns within a block, so that interleaved ones are fetched from memory once. Those
  * that share their truth and omit no row of the block share its sums too. */
@@ -32,16 +35,16 @@ static n4m_outcome add_block(const n4m_band *band, n4m_rows rows) {
         }
         n4m_sums_fill(sums, kinds, source->kernel, band->workspace);
     }
-    return goes_on(&band->workspace->watcher, rows.count * band->width * plan->count) ? DONE
-                                                                                      : CANCELLED;
+    const int64_t work = with_members(source, rows.count) * band->width * plan->count;
+    return goes_on(&band->workspace->watcher, work) ? DONE : CANCELLED;
 }
 
 static n4m_outcome add_run(void *state, void *sums, n4m_workspace *workspace, int64_t turn) {
     n4m_band band = *(const n4m_band *)state;
     band.sums = sums;
     band.workspace = workspace;
-    const int64_t first = turn * ROWS_PER_TURN;
-    for (int64_t i = first; i < first + ROWS_PER_TURN && i < band.rows.count; i += BLOCK_ROWS)
+    const int64_t first = turn * rows_per_turn(&band), end = first + rows_per_turn(&band);
+    for (int64_t i = first; i < end && i < band.rows.count; i += BLOCK_ROWS)
         STEP(add_block(&band, block_at(band.rows, i)));
     return DONE;
 }
@@ -63,8 +66,9 @@ static void take_in_sums(void *state, void *sums) {
 }
 
 n4m_outcome n4m_sum_band(const n4m_band *band) {
-    const int64_t cost = band->rows.count * band->width * cost_of_row(band->sums->plan);
-    const n4m_loop loop = {turns_for(band->rows.count, ROWS_PER_TURN),
+    const int64_t cost =
+        with_members(band->source, band->rows.count) * band->width * cost_of_row(band->sums->plan);
+    const n4m_loop loop = {turns_for(band->rows.count, rows_per_turn(band)),
                            n4m_threads_for(cost, band->max_threads),
                            (void *)band,
                            add_run,

@@ -1,7 +1,8 @@
 """The methods of docs/uncertainty.md in plain Python: every resample's rows are listed and scored.
 
 A case is a dict as in tests/data/uncertainty.json. `scorer(case, rows)` gives the scores of rows,
-each of which is a (row, column), so that a swap can take it from either prediction.
+each of which is a (row, column), so that a swap can take it from either prediction. A row of a
+prediction may have several numbers: its bounds, or its members.
 """
 
 import itertools
@@ -9,24 +10,27 @@ import math
 import statistics
 from fractions import Fraction
 
+import numpy as np
 from scipy import stats
 
-from stats.uncertainty import studentizing
+from stats.uncertainty import confidence_set, studentizing
 from suite.definitions import Sample
 
 NAN, NORMAL = math.nan, statistics.NormalDist()
 FEW_UNITS, FEW_RESAMPLES, AT_BOUND, ONE_ROW_DECIDES = 1, 2, 3, 4
-SHARES = {"within_2fold": 100, "within_fold": 100, "coverage": 1}
+SHARES = {"within_2fold": 100, "within_fold": 100, "within_percent": 100, "coverage": 1}
 OF_RATIOS = {"within_2fold", "within_fold", "afe", "gmfe"}
 UNSWAPPED = {"explained_variance", "sep", "rpd", "pearson_r", "ccc", "slope", "intercept"}
-UNSWAPPED |= {"kge", "kge_2012", "spearman_r", "median_ae"}
+UNSWAPPED |= {"kge", "kge_2012", "spearman_r", "median_ae", "mdpe", "mdape", "rer"}
+UNSWAPPED |= {"loa_lower", "loa_upper"}
 RANGES = {
-    (-math.inf, math.inf): "bias pbias slope intercept aic bic aicc",
+    (-math.inf, math.inf): "bias pbias slope intercept aic bic aicc mpe mdpe mean "
+    "loa_lower loa_upper",
     (-math.inf, 1): "r2 nse q2 r2_adjusted explained_variance kge kge_2012 d2_pinball d2_deviance",
     (-1, 1): "pearson_r spearman_r ccc",
     (0, 1): "coverage",
     (0, 2): "smape",
-    (0, 100): "within_2fold within_fold",
+    (0, 100): "within_2fold within_fold within_percent",
     (1, math.inf): "gmfe",
 }
 
@@ -188,7 +192,8 @@ def interval(name, estimate, resampled, left_out, drawn, level, m, rows_alike):
 
 def cell(case, group, column, scorer):
     base, count, seed = case.get("baseline"), case["n_resamples"], case["seed"]
-    units = units_of(case, group, [column] if base is None else range(len(case["y_pred"])))
+    is_alone = base is None and not case.get("ranks")
+    units = units_of(case, group, [column] if is_alone else range(len(case["y_pred"])))
     m, y = len(units), case["y_true"]
     rows = [i for unit in units for i in unit]
     lists = [range(m), *(resample(seed, i, m) for i in range(count)), *jackknife(seed, m)]
@@ -199,11 +204,14 @@ def cell(case, group, column, scorer):
         return scorer(case, [(i, j) for u, j in zip(listed, columns) for i in units[u]])  # noqa: B905
 
     def alike(j):
-        return len({abs(case["y_pred"][j][i] - y[i]) for i in rows}) == 1
+        return len({abs(np.array(case["y_pred"][j][i]) - y[i]).tobytes() for i in rows}) == 1
 
     def effective(name, j):
         def weight(i):
-            counts = name.partition("(")[0] not in OF_RATIOS or min(y[i], case["y_pred"][j][i]) > 0
+            counts = (
+                name.partition("(")[0] not in OF_RATIOS
+                or min(y[i], np.min(case["y_pred"][j][i])) > 0
+            )
             return Fraction(case["weights"][i] if "weights" in case else 1) if counts else 0
 
         sizes = [sum(map(weight, unit)) for unit in units]
@@ -230,10 +238,12 @@ def cell(case, group, column, scorer):
         rows_alike = alike(column) and not whole
         fields |= described(name, own, effective(name, column), rows_alike)
         fields.pop(f"{name}_p", None)
+        if case.get("ranks"):
+            fields["replicates"] = own, parts, effective(name, column)
         if base is None:
             continue
         x = [a - b[name] for a, b in zip(own, every[base], strict=True)]
-        same = all(case["y_pred"][column][i] == case["y_pred"][base][i] for i in rows)
+        same = all(np.array_equal(case["y_pred"][column][i], case["y_pred"][base][i]) for i in rows)
         fewer = min(effective(name, column), effective(name, base))
         rows_alike = same or (rows_alike and alike(base))
         fields |= described(f"{name}_diff", x, fewer, rows_alike)
@@ -259,6 +269,12 @@ def expected(case, scorer=in_fractions):
     fields = {}
     for group in range(max(case.get("groups", [0])) + 1):
         cells = [cell(case, group, column, scorer) for column in range(len(case["y_pred"]))]
+        if case.get("ranks"):
+            scores, parts, units = zip(*(each.pop("replicates") for each in cells), strict=True)
+            level = case["confidence_level"]
+            verdicts = confidence_set.ranked(case["metrics"], scores, parts[0], min(units), level)
+            for name, values in verdicts.items():
+                fields.setdefault(name, []).extend(map(float, values))
         for name in cells[0]:
             values = [float(each[name]) for each in cells]
             fields.setdefault(name, []).extend(holm(values) if name.endswith("_p") else values)

@@ -52,8 +52,11 @@ class Pivots:
             down, up = (reach([side * x for x in self.squares], outside / 2) for side in (1, -1))
         return self.estimate - down, self.estimate + up
 
-    def p_value(self):
+    def evidence(self):
         lead = abs(self.estimate) - self.slack
         t = 0 if not lead > 0 else lead / self.error if self.error else math.inf
-        as_large = sum(not abs(x) < t * t for x in self.squares)
+        return t * t
+
+    def p_value(self):
+        as_large = sum(not abs(x) < self.evidence() for x in self.squares)
         return max((as_large + 1) / (len(self.squares) + 1), 1 if self.m < 2 else 2 ** (1 - self.m))

@@ -1,6 +1,7 @@
 """Every field of the C call is that of a plain reference, bit for bit."""
 
 import json
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from scipy import stats
 
 from n4m._shared.binding import (
     METRICS,
+    Forecast,
     Groups,
+    N4mError,
     Options,
     Resampling,
     Rows,
@@ -34,9 +37,19 @@ def rows_of(case, predictions, at=slice(None)):
         return np.array(case[name], float)[at, None] if name in case else None
 
     training = Training(column("y_train", slice(None))) if "y_train" in case else None
-    return Rows(
-        column("y_true"), predictions, *map(column, ["weights", "reference", "upper"]), training
+    rows = Rows(
+        column("y_true"), predictions, *map(column, ["weights", "reference"]), None, training
     )
+    match case.get("form"):
+        case "losses":
+            return rows._replace(y_true=None)
+        case "bounds":
+            lower, upper = ([x[:, side] for x in predictions] for side in (0, 1))
+            return rows._replace(y_pred=lower, y_upper=upper)
+        case "ensemble" | "quantiles":
+            forecasts = [Forecast(x, case.get("levels")) for x in predictions]
+            return rows._replace(y_pred=None, forecasts=forecasts)
+    return rows
 
 
 def in_core(case, threads=1):
@@ -45,13 +58,14 @@ def in_core(case, threads=1):
     }
     return bootstrap_rows(
         options_of(case),
-        rows_of(case, list(np.array(case["y_pred"], float))),
+        rows_of(case, [np.array(x, float) for x in case["y_pred"]]),
         Resampling(
             case["confidence_level"],
             case["n_resamples"],
             case["seed"],
             case.get("block", 0),
             (case["baseline"],) if "baseline" in case else (),
+            case.get("ranks", False),
         ),
         lambda _: None,
         groups=Groups(codes["groups"], max(case["groups"]) + 1) if "groups" in case else None,
@@ -72,8 +86,8 @@ def bits(fields, names):
     return {name: ["nan" if x != x else to_hex(x + 0.0) for x in fields[name]] for name in names}
 
 
-def assert_as_reference(case):
-    wanted = reference.expected(case, by_score)
+def assert_as_reference(case, scorer=by_score):
+    wanted = reference.expected(case, scorer)
     assert bits(in_core(case), wanted) == bits(wanted, wanted)
 
 
@@ -106,17 +120,96 @@ def test_every_kernel_gives_the_stored_bits(case):
 
 def spelt(name):
     stem, _, word = name.rstrip(")").partition("(")
-    is_number = word in ("q", "level", "delta", "f", "power", "floor")
-    return f"{stem}({0.75 if word in ('q', 'level') else 1.5})" if is_number else name
+    number = {"q": 0.75, "level": 0.5, "r": 20} | dict.fromkeys(
+        ["delta", "f", "power", "floor"], 1.5
+    )
+    return f"{stem}({number[word]})" if word in number else name
+
+
+FORMS = ["points", "bounds", "quantiles", "ensemble", "losses"]
+
+
+def of_form(form, n, n_columns, **settings):
+    """With all that a metric may need. Some quantiles cross."""
+    case = ordinary(n, n_columns, form=form, k=2, y_train=[1.0, 3.5, 2.0, 6.0], **settings)
+    case["reference"] = case["y_true"][::-1]
+    factors = np.random.default_rng(0).lognormal([-0.3, 0.3, 0], 0.2, (n_columns, n, 3))
+    members = case["y_pred"][..., None] * factors
+    if form == "losses":
+        return ordinary(n, n_columns, form=form, y_true=[0] * n, **settings) | {
+            "y_pred": case["y_pred"] - 5
+        }
+    return (
+        case
+        | {
+            "points": {},
+            "bounds": {"y_pred": np.sort(members[..., :2])},
+            "quantiles": {"y_pred": members, "levels": (0.25, 0.75, 0.5)},
+            "ensemble": {"y_pred": members},
+        }[form]
+    )
+
+
+def allows(case, name):
+    try:
+        by_score(case | {"metrics": spelt(name)}, [(1, 0)])
+    except N4mError:
+        return False
+    return True
+
+
+UNITS = {
+    "rows": {},
+    "blocks": {"block": 3},
+    "clusters": {"clusters": [3, -8, 5, 5, 0, 9, 1] * 3},
+    "times": {"times": np.arange(21.0) * 5 % 17, "block": 2},
+}
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("units", [{}, {"block": 3}, {"clusters": [3, -8, 5, 5, 0, 9, 1] * 3}])
-def test_a_resample_of_every_metric_is_score_of_the_rows_drawn(units, weighted):
-    names = [spelt(name) for name, metric in METRICS.items() if metric.weighted or not weighted]
-    case = ordinary(21, 2, metrics=",".join(names), baseline=0, k=2, **units)
-    case |= {"reference": case["y_true"][::-1], "upper": case["y_pred"].max(axis=0) + 1}
-    case |= {"y_train": [1.0, 3.5, 2.0, 6.0]} | ({"weights": np.arange(21) / 7} if weighted else {})
+@pytest.mark.parametrize("units", UNITS)
+@pytest.mark.parametrize("form", FORMS)
+def test_a_resample_of_every_metric_is_score_of_the_rows_drawn(form, units, weighted):
+    case = of_form(form, 21, 2, baseline=0, **UNITS[units])
+    case |= {"weights": np.arange(21) / 7} if weighted else {}
+    names = [spelt(name) for name in METRICS if allows(case, name)]
+    assert_as_reference(case | {"metrics": ",".join(names)})
+
+
+@pytest.mark.parametrize("form", ["points", "quantiles", "ensemble"])
+@pytest.mark.parametrize("metric", ["rmse", "median_ae", "mdpe", "mdape"])
+def test_a_metric_alone_has_quicker_ways_to_the_same_bits(form, metric):
+    assert_as_reference(of_form(form, 20, 2, metrics=metric, baseline=1))
+
+
+def test_a_swap_mixes_ensembles_of_different_sizes():
+    def crps(case, rows):
+        total = 0
+        for i, j in rows:
+            x, y = list(map(Fraction, case["y_pred"][j][i])), Fraction(case["y_true"][i])
+            total += sum(abs(a - y) - abs(a - b) / 2 for a in x for b in x) / len(x) ** 2
+        return {"crps": float(total / len(rows))}
+
+    case = of_form("ensemble", 9, 3, metrics="crps", baseline=1)
+    assert_as_reference(
+        case | {"y_pred": [x[:, : j + 1] for j, x in enumerate(case["y_pred"])]}, crps
+    )
+
+
+def test_open_bounds():
+    case = of_form("bounds", 20, 3, metrics="coverage,width,interval_score(0.5)", baseline=0)
+    case["y_pred"][1, 3, 0], case["y_pred"][2, :, 1] = -np.inf, np.inf
+    assert_as_reference(case)
+
+
+@pytest.mark.parametrize(
+    ("form", "metric"), [("bounds", "coverage"), ("quantiles", "coverage(0.5)")]
+)
+def test_forecasts_that_agree_in_one_number_are_not_known_to_be_equal(form, metric):
+    case = of_form(form, 20, 3, metrics=metric, baseline=0)
+    case["y_pred"][:] = [0, 10, 5][: case["y_pred"].shape[2]]
+    case["y_pred"][2, -1, 1] = 11
+    assert (in_core(case)[f"{metric}_diff_high"] > 0).tolist() == [False, False, True]
     assert_as_reference(case)
 
 

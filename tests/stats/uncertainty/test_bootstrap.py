@@ -15,8 +15,20 @@ import pytest
 import xarray as xr
 from scipy import stats
 
-from n4m._shared.binding import Options, Resampling, Rows, bootstrap_rows
-from n4m.stats import Interval, IntervalWarning, N4mError, bootstrap, compare, score
+from n4m._shared.binding import Forecast, Options, Resampling, Rows, bootstrap_rows
+from n4m.stats import (
+    Bounds,
+    Ensemble,
+    Interval,
+    IntervalWarning,
+    N4mError,
+    Quantiles,
+    bootstrap,
+    compare,
+    rank_models,
+    score,
+    score_frame,
+)
 from stats.uncertainty import simulation
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -321,13 +333,53 @@ def test_bad_options_are_named(options, message):
         ((Y, pd.Series(A), pd.Series(B)[::-1]), {}, "pred_a and pred_b have different indexes"),
         (([], [], []), {"cluster": []}, "no rows"),
         (np.ones((3, 9, 2)), {}, "compared on one column"),
-        (np.ones((3, 9, 2)), {"axis": None, "block": 2}, "run along one axis"),
+        (np.ones((3, 9, 2)), {"axis": None, "block": 2}, "runs along one axis"),
         ((Y, A, B), {"metric": ["rmse", "mae"]}, "one metric is needed"),
     ],
 )
 def test_bad_predictions_are_named(arguments, options, message):
     with pytest.raises(N4mError, match=message):
         compare(*arguments, **options)
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize(
+    ("wrap", "metric"),
+    [
+        (Ensemble, "crps"),
+        (lambda x: Quantiles(dict(zip((0.2, 0.8), x, strict=True))), "wql"),
+        (lambda x: Bounds(*x), "interval_score(0.6)"),
+        (lambda x: x[0], "mdape"),
+    ],
+)
+def test_series_are_resampled_as_the_list_of_their_scores(wrap, metric, weights):
+    columns = {"a0": A - 1, "a1": A + 1, "b0": B - 2, "b1": B + 1}
+    data = pd.DataFrame({"y": Y, "id": np.sort(SUBJECTS)} | columns).assign(
+        w=lambda x: 1 + x.id / 8
+    )
+    models, options = {x: wrap([x + "0", x + "1"]) for x in "ab"}, FEW | {"weights": weights}
+    each = score_frame(data, "y", models, by=["id", "w"], metrics=metric)
+    each = each.pivot(index=["id", "w"], columns="prediction", values=metric).reset_index()
+    table = score_frame(data, "y", models, mean_over="id", baseline="a", metrics=metric, **options)
+    losses = score_frame(each, None, ["a", "b"], baseline="a", **options)
+    for end in ("", "_low", "_high", "_diff_low", "_p"):
+        np.testing.assert_array_equal(table[metric + end], losses["mean" + end])
+    ranked = rank_models(data, "y", models, mean_over="id", metric=metric, **options)
+    assert ranked.p.equals(rank_models(each, None, ["a", "b"], **options).p)
+
+
+@pytest.mark.parametrize("metrics", ["crps", "rmse"])
+def test_the_members_of_an_ensemble_count_as_work_between_reports(metrics):
+    x = np.lib.stride_tricks.sliding_window_view(np.resize(A, 11999), 10000)
+    rows, heard = Rows(x[:, :1], None, forecasts=[Forecast(x)]), []
+
+    def stop(fraction):
+        heard.append(fraction)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bootstrap_rows(Options.checked(metrics), rows, Resampling(0.95, 2, 0, 0), stop, threads=1)
+    assert heard == [0]
 
 
 def test_progress_rises_to_the_end_on_the_calling_thread():

@@ -7,7 +7,15 @@ import pytest
 from n4m._shared.binding import METRICS, Groups, N4mError, Options, Resampling, Rows, bootstrap_rows
 from n4m.stats import compare, format_intervals, plot
 from stats.uncertainty import simulation
-from stats.uncertainty.test_bits import bits, in_core, ordinary, rows_of, spelt
+from stats.uncertainty.test_bits import (
+    FORMS,
+    allows,
+    assert_as_reference,
+    bits,
+    in_core,
+    of_form,
+    spelt,
+)
 
 RNG = np.random.default_rng(0)
 Y = RNG.normal(20, 3, 80)
@@ -44,17 +52,33 @@ def test_two_models_have_the_p_value_of_their_difference(metric):
 
 @pytest.mark.parametrize("name", METRICS)
 def test_every_metric_is_ranked_in_its_direction_with_the_intervals_of_a_bootstrap(name):
-    case = ordinary(30, 4, metrics=spelt(name), k=2, y_train=[1.0, 3.5, 2.0])
-    case |= {"reference": case["y_true"][::-1], "upper": case["y_pred"].max(axis=0) + 1}
-    rows, plain = rows_of(case, list(case["y_pred"])), in_core(case)
-    resampling = Resampling(0.8, 29, 30, 0, ranks=True)
-    fields = bootstrap_rows(Options.checked(spelt(name), 2), rows, resampling, lambda _: None)
+    cases = (of_form(form, 30, 4, metrics=spelt(name)) for form in FORMS)
+    case = next(case for case in cases if allows(case, name))
+    plain, fields = in_core(case), in_core(case | {"ranks": True})
     assert bits(fields, plain) == bits(plain, plain)
     x = fields[spelt(name)]
     loss = {"lower": x, "higher": -x, "near 0": abs(x), "near 1": abs(x - 1)}[METRICS[name].better]
     loss = abs(np.log(x)) if name == "afe" else loss
     assert fields["rank"].tolist() == [1 + (loss < each).sum() for each in loss]
     assert (fields["p"][fields["rank"] == 1] == 1).all()
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"weights": np.arange(40) % 3}, {"clusters": np.arange(40) % 13}]
+)
+@pytest.mark.parametrize(
+    ("form", "metric"),
+    [
+        ("points", "kge"),
+        ("points", "mdpe"),
+        ("bounds", "interval_score(0.5)"),
+        ("quantiles", "wis"),
+        ("ensemble", "spread_skill"),
+        ("losses", "mean"),
+    ],
+)
+def test_every_round_is_that_of_the_reference(form, metric, more):
+    assert_as_reference(of_form(form, 40, 5, metrics=metric, ranks=True, **more))
 
 
 def test_half_is_worse_than_one_and_three_quarters():

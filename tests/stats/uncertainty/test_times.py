@@ -61,3 +61,18 @@ def test_a_time_that_is_missing_or_infinite():
     case["times"][3] = -np.inf
     with pytest.raises(N4mError, match="time is infinite at row 3"):
         in_core(case | {"nan_policy": "omit"})
+
+
+def test_the_widths_of_bounds_count_and_an_open_bound_gives_way_to_the_other():
+    case = series("normal", 500) | {"form": "bounds", "metrics": "coverage"}
+    lower = case["y_pred"][0]
+    slow = lower + 2 + np.sin(np.arange(500) / 5)
+    bounds = [
+        (lower, lower + 2),
+        (lower, slow),
+        (lower - np.inf, lower),
+        (lower - np.inf, slow + np.arange(500)),
+    ]
+    steady, waving, below, drifting = in_core(case | {"y_pred": np.stack(bounds).mT})["block"]
+    assert steady == below == in_core(series("normal", 500))["block"][0] < 4
+    assert min(waving, drifting) > 20
