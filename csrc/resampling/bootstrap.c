@@ -1,12 +1,16 @@
 #include "bootstrap.h"
 
 #include "../sums/allocate.h"
-#include "column.h"
+#include "columns.h"
 #include "p_values.h"
 #include "run_length.h"
 
 /* For the progress alone: a replicate costs as much as so many rows more. */
 #define ROWS_OF_OVERHEAD 512
+
+/* Columns share their draws while their rows and resamples have no more sums than this, which keeps
+ * the memory that it costs near 100 MB. */
+#define SHARED_SUMS (1 << 21)
 
 /* Columns that are compared or ranked, and so have the same rows and units; or a lone one. */
 typedef struct {
@@ -70,13 +74,19 @@ static const double *as_losses(double *losses, const double *scores, int64_t n,
     return losses;
 }
 
+/* How many columns share their draws, from the one at `first` on. */
+static int count_from(const n4m_study *g, family f, int64_t first) {
+    const int64_t left = f.column[first] == g->baseline ? 1 : f.count - first;
+    return left < g->at_once ? (int)left : g->at_once;
+}
+
 /* `room` is for the losses of each column's replicates. */
 static n4m_outcome rank_within(n4m_study *g, family f, n4m_model *models, double *room) {
     const n4m_stats_metric_t *about = about_metric(g, 0);
     int64_t count = 0;
     for (int64_t j = 0; j < f.count; j++) {
-        STEP(n4m_study_column(g, f.column[j]));
-        n4m_statistic s = g->first_score;
+        if (j % g->at_once == 0) STEP(n4m_study_columns(g, f.column + j, count_from(g, f, j)));
+        n4m_statistic s = g->first_score[j % g->at_once];
         if (is_nan(s.estimate)) continue;
         if (count > 0 && s.n_parts != models->score.n_parts)
             return FAULTY_INPUT; /* it has changed */
@@ -116,7 +126,8 @@ static n4m_outcome study_family(n4m_study *g, family f) {
             *block_field(g, f.column[j]) = (double)g->labels.block;
     }
     if (g->job->ranks) return rank(g, f);
-    for (int64_t j = 0; j < f.count; j++) STEP(n4m_study_column(g, f.column[j]));
+    for (int64_t j = 0; j < f.count; j += count_from(g, f, j))
+        STEP(n4m_study_columns(g, f.column + j, count_from(g, f, j)));
     for (int metric = 0; metric < scores->selection->count && compares(resampling); metric++)
         if (!n4m_correct_holm(field_of(g, metric, P_VALUE, 0), f.column, f.count)) return NO_MEMORY;
     return DONE;
@@ -154,6 +165,14 @@ static double share_of_a_column(const n4m_job *job, const n4m_band *band) {
            (double)(input->n_rows + ROWS_OF_OVERHEAD * n_groups) / (double)passes;
 }
 
+static int columns_at_once(const n4m_job *job, const n4m_band *band) {
+    const int64_t each =
+        (band->rows.count + job->resampling->n_resamples) * job->scores->selection->plan.count;
+    int64_t count = job->ranks || compares(job->resampling) ? band->source->input->n_columns : 1;
+    if (count > 1 + SHARED_SUMS / each) count = 1 + SHARED_SUMS / each;
+    return count < MOST_SAMPLES ? (int)count : MOST_SAMPLES;
+}
+
 static n4m_table next_table(const n4m_selection *selection, double **room, int64_t n_cells) {
     const n4m_table table = {selection, *room, n_cells, NULL, 1};
     *room += field_count(selection) * n_cells;
@@ -166,15 +185,18 @@ n4m_outcome n4m_bootstrap_band(void *state, const n4m_band *band) {
     const n4m_job *job = state;
     const n4m_selection *selection = job->scores->selection;
     const int64_t count = job->resampling->n_resamples;
+    const int at_once = columns_at_once(job, band);
     const int64_t n_cells =
-        compares(job->resampling) ? 4 * count + 2 * JACKKNIFE_PARTS : count + JACKKNIFE_PARTS;
-    const int64_t for_pivots = selection->count * (count + 1);
+        at_once * (count + JACKKNIFE_PARTS) +
+        (compares(job->resampling) ? (1 + 2 * at_once) * count + JACKKNIFE_PARTS : 0);
+    const int64_t for_pivots = (int64_t)at_once * selection->count * (count + 1);
     double *storage =
         allocate_array(for_pivots + field_count(selection) * n_cells, sizeof *storage);
     int64_t *columns = allocate_array(band->source->input->n_columns, sizeof *columns);
     n4m_study g = {.job = job,
                    .band = band,
                    .baseline = job->resampling->baseline,
+                   .at_once = at_once,
                    .share = share_of_a_column(job, band),
                    .sums = n4m_sums_create(&selection->plan, 2),
                    .keys = allocate_array(count, sizeof *g.keys)};
@@ -182,13 +204,13 @@ n4m_outcome n4m_bootstrap_band(void *state, const n4m_band *band) {
     if (storage && columns && g.sums && g.keys &&
         n4m_label_rows(&g.labels, job->resampling, band)) {
         double *room = storage + for_pivots;
-        g.pivots = (n4m_pivots){storage + selection->count, storage};
-        g.own.resampled = next_table(selection, &room, count);
-        g.own.jackknifed = next_table(selection, &room, JACKKNIFE_PARTS);
+        g.pivots = (n4m_pivots){storage + at_once * selection->count, storage};
+        g.own.resampled = next_table(selection, &room, at_once * count);
+        g.own.jackknifed = next_table(selection, &room, at_once * JACKKNIFE_PARTS);
         if (compares(job->resampling)) {
             g.of_baseline.resampled = next_table(selection, &room, count);
             g.of_baseline.jackknifed = next_table(selection, &room, JACKKNIFE_PARTS);
-            g.swapped = next_table(selection, &room, 2 * count);
+            g.swapped = next_table(selection, &room, at_once * 2 * count);
         }
         outcome = study_families(&g, columns);
     }

@@ -8,7 +8,7 @@
 #define INLINED static inline
 #endif
 
-#define WIDEST (4 * ROW_STEP) /* so many totals stay in registers */
+#define MOST_STEPS 4 /* so many vectors of totals stay in registers */
 
 /* Shelf s reads a resample's stream from word s * 2^32 on, and the sharing out from word 2^63. */
 #define STREAM_FROM(seed, place) ((seed) + (place) * RANDOM_STEP)
@@ -107,43 +107,68 @@ INLINED void draw(uint32_t *restrict drawn, uint32_t count, uint32_t shelf, uint
     }
 }
 
-INLINED void add_columns(uint64_t *total, const uint64_t *table, size_t width,
-                         const uint32_t *listed, uint32_t count, int columns) {
-    const int steps = columns / ROW_STEP;
-    step even[WIDEST / ROW_STEP], odd[WIDEST / ROW_STEP]; /* neither waits for the other */
-    for (int j = 0; j < steps; j++) {
-        memcpy(&even[j], total + j * ROW_STEP, sizeof *even);
-        memset(&odd[j], 0, sizeof *odd);
+/* Defines one function that adds up a strip of the table, so many vectors of this type wide, and
+ * one that adds up all strips. */
+#define STRIP_ADDER(name, type, add)                                                               \
+    INLINED void name(uint64_t *total, const uint64_t *table, size_t width,                        \
+                      const uint32_t *listed, uint32_t count, int steps) {                         \
+        enum { LANES = sizeof(type) / sizeof *total };                                             \
+        type even[MOST_STEPS], odd[MOST_STEPS]; /* neither waits for the other */                  \
+        for (int j = 0; j < steps; j++) {                                                          \
+            memcpy(&even[j], total + j * LANES, sizeof *even);                                     \
+            memset(&odd[j], 0, sizeof *odd);                                                       \
+        }                                                                                          \
+        for (size_t i = 1; i < count; i += 2) {                                                    \
+            const uint64_t *a = table + listed[i - 1] * width, *b = table + listed[i] * width;     \
+            for (int j = 0; j < steps; j++)                                                        \
+                add(&even[j], a + j * LANES), add(&odd[j], b + j * LANES);                         \
+        }                                                                                          \
+        for (int j = 0; j < steps; j++) {                                                          \
+            uint64_t *part = total + j * LANES;                                                    \
+            if (count % 2) add(&odd[j], table + listed[count - 1] * width + j * LANES);            \
+            memcpy(part, &odd[j], sizeof *odd);                                                    \
+            add(&even[j], part);                                                                   \
+            memcpy(part, &even[j], sizeof *even);                                                  \
+        }                                                                                          \
+    }                                                                                              \
+    INLINED void name##s(uint64_t *total, const uint64_t *table, int width,                        \
+                         const uint32_t *listed, uint32_t count) {                                 \
+        const int lanes = sizeof(type) / sizeof *total;                                            \
+        for (int j = 0; j < width; j += MOST_STEPS * lanes) {                                      \
+            if (width - j == lanes)                                                                \
+                name(total + j, table + j, (size_t)width, listed, count, 1);                       \
+            else if (width - j == 2 * lanes)                                                       \
+                name(total + j, table + j, (size_t)width, listed, count, 2);                       \
+            else if (width - j == 3 * lanes)                                                       \
+                name(total + j, table + j, (size_t)width, listed, count, 3);                       \
+            else                                                                                   \
+                name(total + j, table + j, (size_t)width, listed, count, MOST_STEPS);              \
+        }                                                                                          \
     }
-    for (size_t i = 1; i < count; i += 2) {
-        const uint64_t *a = table + listed[i - 1] * width, *b = table + listed[i] * width;
-        for (int j = 0; j < steps; j++)
-            add_step(&even[j], a + j * ROW_STEP), add_step(&odd[j], b + j * ROW_STEP);
-    }
-    for (int j = 0; j < steps; j++) {
-        uint64_t *part = total + j * ROW_STEP;
-        if (count % 2) add_step(&odd[j], table + listed[count - 1] * width + j * ROW_STEP);
-        memcpy(part, &odd[j], sizeof *odd);
-        add_step(&even[j], part);
-        memcpy(part, &even[j], sizeof *even);
-    }
+
+STRIP_ADDER(add_strip, step, add_step)
+
+#ifdef N4M_HAS_AVX
+typedef uint64_t line __attribute__((vector_size(CACHE_LINE)));
+
+INLINED void add_line(line *sum, const uint64_t *numbers) {
+    line x;
+    memcpy(&x, numbers, sizeof x);
+    *sum += x;
 }
 
-INLINED void add_rows(uint64_t *total, const uint64_t *table, int width, const uint32_t *listed,
-                      uint32_t count) {
-    for (int j = 0; j < width; j += WIDEST) {
-        if (width - j == ROW_STEP)
-            add_columns(total + j, table + j, (size_t)width, listed, count, ROW_STEP);
-        else if (width - j == 2 * ROW_STEP)
-            add_columns(total + j, table + j, (size_t)width, listed, count, 2 * ROW_STEP);
-        else if (width - j == 3 * ROW_STEP)
-            add_columns(total + j, table + j, (size_t)width, listed, count, 3 * ROW_STEP);
-        else
-            add_columns(total + j, table + j, (size_t)width, listed, count, WIDEST);
-    }
-}
+STRIP_ADDER(add_wide_strip, line, add_line)
 
-#define LOOPS(name, target)                                                                        \
+INLINED void add_widest_strips(uint64_t *total, const uint64_t *table, int width,
+                               const uint32_t *listed, uint32_t count) {
+    if (width % (2 * ROW_STEP))
+        add_strips(total, table, width, listed, count);
+    else
+        add_wide_strips(total, table, width, listed, count);
+}
+#endif
+
+#define LOOPS(name, add_rows, target)                                                              \
     target static void share_out_##name(uint32_t *counts, uint32_t n_units, uint64_t seed) {       \
         share_out(counts, n_units, seed);                                                          \
     }                                                                                              \
@@ -151,16 +176,16 @@ INLINED void add_rows(uint64_t *total, const uint64_t *table, int width, const u
                                    uint32_t n_units, uint64_t seed) {                              \
         draw(drawn, count, shelf, n_units, seed);                                                  \
     }                                                                                              \
-    target static void add_rows_##name(uint64_t *total, const uint64_t *table, int width,          \
-                                       const uint32_t *listed, uint32_t count) {                   \
+    target static void add_##name(uint64_t *total, const uint64_t *table, int width,               \
+                                  const uint32_t *listed, uint32_t count) {                        \
         add_rows(total, table, width, listed, count);                                              \
     }                                                                                              \
-    static const n4m_loops name = {share_out_##name, draw_##name, add_rows_##name}
+    static const n4m_loops name = {share_out_##name, draw_##name, add_##name}
 
-LOOPS(plain, );
+LOOPS(plain, add_strips, );
 #ifdef N4M_HAS_AVX
-LOOPS(avx2, __attribute__((target("avx2"))));
-LOOPS(avx512, __attribute__((target("avx512f,avx512dq"))));
+LOOPS(avx2, add_strips, __attribute__((target("avx2"))));
+LOOPS(avx512, add_widest_strips, __attribute__((target("avx512f,avx512dq"))));
 #endif
 
 const n4m_loops *n4m_loops_for(const n4m_kernel *kernel) {

@@ -31,7 +31,11 @@ const n4m_loops *n4m_loops_for(const n4m_kernel *kernel);
 
 static inline uint32_t shelves_for(uint32_t n_units) { return (n_units - 1) / SHELF_UNITS + 1; }
 
-static inline int padded_width(int width) { return (width + ROW_STEP - 1) / ROW_STEP * ROW_STEP; }
+/* A wide row fills whole cache lines. */
+static inline int padded_width(int width) {
+    const int step = width > 3 * ROW_STEP ? 2 * ROW_STEP : ROW_STEP;
+    return (width + step - 1) / step * step;
+}
 
 #define CACHE_LINE 64
 

@@ -8,7 +8,7 @@
 #define LARGEST_INFLUENCE 0x1p22
 
 /* So many statistics share one table, and one pass over the resamples. */
-#define AT_ONCE 8
+#define AT_ONCE 16
 
 typedef struct {
     int64_t sum, spread; /* that is n^2 times the variance */

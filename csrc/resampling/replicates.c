@@ -16,12 +16,14 @@ typedef struct {
     const n4m_table *table;
     n4m_scheme scheme;
     bool on_balls;
-    uint64_t seed; /* of the scheme's stream */
-    const n4m_sample *sample;
+    uint64_t seed;            /* of the scheme's stream */
+    int64_t count;            /* for each strip */
+    const n4m_sample *sample; /* any: they have the same units */
     const n4m_unit_sums *units;
     const uint8_t *part; /* of each unit, for the jackknife */
-    const n4m_ordered *ordered;
-    int64_t work_of_each;      /* beyond adding its units */
+    const int64_t *ks;   /* of the columns, or NULL */
+    n4m_ordered ordered[MOST_SAMPLES];
+    int64_t work_of_each;      /* in a strip, beyond adding its units */
     double done_before, share; /* of the whole job */
 } replication;
 
@@ -33,6 +35,8 @@ typedef struct {
     uint64_t *totals;            /* a row of the table for each replicate of the turn... */
     uint32_t n_listed[PER_TURN]; /* ...and how many units it adds up */
     int64_t first;               /* of the turn */
+    int strip;                   /* that is being scored... */
+    n4m_table table;             /* ...with its k */
     n4m_ball_sums balls;
 } worker;
 
@@ -107,8 +111,10 @@ static n4m_outcome add_turn(const replication *r, worker *w, int count) {
 }
 
 static void sum_replicate(const replication *r, const worker *w, int i) {
-    if (r->units->maxima || r->table->selection->order) list_units(r, w, i);
-    n4m_sum_units(w->sums, r->units, w->totals + i * r->units->width, w->listed, w->n_listed[i]);
+    const n4m_strip *strip = &r->units->strip[w->strip];
+    if (strip->maxima || r->table->selection->order) list_units(r, w, i);
+    n4m_sum_units(w->sums, r->units, strip, w->totals + i * r->units->width, w->listed,
+                  w->n_listed[i]);
 }
 
 static n4m_outcome score_exactly(const replication *r, const worker *w, int i) {
@@ -116,21 +122,34 @@ static n4m_outcome score_exactly(const replication *r, const worker *w, int i) {
     n4m_order order;
     const n4m_list list = {w->listed, w->n_listed[i], w->sums, w->tally};
     if (r->table->selection->order && list.count > 0 &&
-        !n4m_order_of_list(&order, r->ordered, list, w->workspace))
+        !n4m_order_of_list(&order, &r->ordered[w->strip], list, w->workspace))
         return NO_MEMORY;
     if (is_stopped(w->workspace->watcher.watch)) return CANCELLED;
-    return n4m_score_cell(r->table, w->first + i, w->sums, &order, &w->workspace->arena);
+    return n4m_score_cell(&w->table, w->strip * r->count + w->first + i, w->sums, &order,
+                          &w->workspace->arena);
 }
 
 /* Returns a bit for each of up to N_BALLS replicates that is left in doubt. */
 static unsigned score_on_balls(const replication *r, worker *w, int from, int end) {
-    w->balls.first_cell = w->first + from;
+    w->balls.first_cell = w->strip * r->count + w->first + from;
     w->balls.count = 0;
     for (int i = from; i < from + N_BALLS && i < end; i++) {
         sum_replicate(r, w, i);
         append_as_balls(&w->balls, w->sums, &w->workspace->arena);
     }
-    return n4m_score_balls(r->table, &w->balls, r->sample->source->kernel);
+    return n4m_score_balls(&w->table, &w->balls, r->sample->source->kernel);
+}
+
+static n4m_outcome score_strip(const replication *r, worker *w, int count) {
+    w->table = *r->table;
+    if (r->ks) w->table.ks = &r->ks[r->units->strip[w->strip].sample->column[0]];
+    unsigned in_doubt = ~0u;
+    for (int i = 0; i < count; i++) {
+        if (r->on_balls && i % N_BALLS == 0) in_doubt = score_on_balls(r, w, i, count);
+        if (in_doubt >> i % N_BALLS & 1) STEP(score_exactly(r, w, i));
+        if (!goes_on(&w->workspace->watcher, r->work_of_each)) return CANCELLED;
+    }
+    return DONE;
 }
 
 static n4m_outcome score_turn(void *state, void *own, n4m_workspace *workspace, int64_t turn) {
@@ -138,18 +157,13 @@ static n4m_outcome score_turn(void *state, void *own, n4m_workspace *workspace, 
     worker *w = own;
     w->workspace = workspace;
     w->first = turn * PER_TURN;
-    const int64_t left = r->table->n_cells - w->first;
+    const int64_t left = r->count - w->first;
     const int count = (int)(left < PER_TURN ? left : PER_TURN);
     STEP(add_turn(r, w, count));
-    unsigned in_doubt = ~0u;
-    for (int i = 0; i < count; i++) {
-        if (r->on_balls && i % N_BALLS == 0) in_doubt = score_on_balls(r, w, i, count);
-        if (in_doubt >> i % N_BALLS & 1) STEP(score_exactly(r, w, i));
-        if (!goes_on(&workspace->watcher, r->work_of_each)) return CANCELLED;
-    }
+    for (w->strip = 0; w->strip < r->units->n_strips; w->strip++) STEP(score_strip(r, w, count));
     if (workspace->watcher.is_caller)
         workspace->watcher.watch->fraction_done =
-            r->done_before + r->share * ((double)(w->first + count) / (double)r->table->n_cells);
+            r->done_before + r->share * ((double)(w->first + count) / (double)r->count);
     return DONE;
 }
 
@@ -189,9 +203,10 @@ static uint8_t *parts_of(uint32_t n_units, uint64_t seed) {
 }
 
 static n4m_outcome run(replication *r, int max_threads, n4m_workspace *workspace) {
-    const int64_t work = (int64_t)r->sample->n_units * (1 + r->units->width / 16) + r->work_of_each;
-    const n4m_loop loop = {turns_for(r->table->n_cells, PER_TURN),
-                           n4m_threads_for(work * r->table->n_cells, max_threads),
+    const int64_t work = (int64_t)r->sample->n_units * (1 + r->units->width / 16) +
+                         r->work_of_each * r->units->n_strips;
+    const n4m_loop loop = {turns_for(r->count, PER_TURN),
+                           n4m_threads_for(work * r->count, max_threads),
                            r,
                            score_turn,
                            create_worker,
@@ -205,27 +220,29 @@ static n4m_outcome run(replication *r, int max_threads, n4m_workspace *workspace
 }
 
 n4m_outcome n4m_score_replicates(const n4m_table *table, n4m_scheme scheme, double share,
-                                 const n4m_job *job, const n4m_sample *sample,
-                                 const n4m_unit_sums *units, n4m_workspace *workspace) {
-    n4m_ordered ordered;
-    if (!n4m_ordered_start(&ordered, table->selection->order, sample, &workspace->watcher))
-        return NO_MEMORY;
+                                 const n4m_job *job, const n4m_unit_sums *units,
+                                 n4m_workspace *workspace) {
+    const n4m_sample *sample = units->strip->sample;
     replication r = {.table = table,
                      .scheme = scheme,
                      .on_balls = job->on_balls,
                      .seed = stream_of(job, scheme),
+                     .count = table->n_cells / units->n_strips,
                      .sample = sample,
                      .units = units,
-                     .ordered = &ordered,
-                     .work_of_each = WORK_OF_A_METRIC * table->selection->count + ordered.work +
-                                     (units->maxima ? sample->n_units : 0),
+                     .ks = job->scores->ks,
                      .done_before = workspace->watcher.watch->fraction_done,
                      .share = share};
     uint8_t *part = scheme == JACKKNIFE ? parts_of(sample->n_units, r.seed) : NULL;
     r.part = part;
-    const n4m_outcome outcome =
-        part || scheme != JACKKNIFE ? run(&r, job->max_threads, workspace) : NO_MEMORY;
+    bool is_ready = part || scheme != JACKKNIFE;
+    for (int j = 0; j < units->n_strips && is_ready; j++)
+        is_ready = n4m_ordered_start(&r.ordered[j], table->selection->order, units->strip[j].sample,
+                                     &workspace->watcher);
+    r.work_of_each = WORK_OF_A_METRIC * table->selection->count + r.ordered->work +
+                     (units->strip->maxima ? sample->n_units : 0);
+    const n4m_outcome outcome = is_ready ? run(&r, job->max_threads, workspace) : NO_MEMORY;
     free(part);
-    free(ordered.sorted);
+    for (int j = 0; j < units->n_strips; j++) free(r.ordered[j].sorted);
     return outcome;
 }

@@ -1,4 +1,4 @@
-/* Scores many lists of a sample's units, on one thread or several. */
+/* Scores many lists of units, on one thread or several. */
 #ifndef N4M_REPLICATES_H
 #define N4M_REPLICATES_H
 
@@ -22,9 +22,10 @@ static inline uint64_t stream_of(const n4m_job *job, n4m_scheme scheme) {
     return random_word(job->resampling->seed, scheme);
 }
 
-/* Fills every cell of the table with a replicate's scores. That is this share of the whole job. */
+/* Fills every cell of the table with a replicate's scores, for one strip after another. That is
+ * this share of the whole job. */
 n4m_outcome n4m_score_replicates(const n4m_table *table, n4m_scheme scheme, double share,
-                                 const n4m_job *job, const n4m_sample *sample,
-                                 const n4m_unit_sums *units, n4m_workspace *workspace);
+                                 const n4m_job *job, const n4m_unit_sums *units,
+                                 n4m_workspace *workspace);
 
 #endif

@@ -11,15 +11,15 @@ typedef struct {
 
 typedef struct {
     n4m_unit_sums *units;
-    const n4m_sample *sample;
-    n4m_sums *sums; /* of the unit at hand */
+    n4m_strip *strip; /* at hand */
+    n4m_sums *sums;   /* of the unit at hand */
     n4m_workspace *workspace;
-    bit_range *range; /* of each sum of the plan */
+    bit_range *range; /* of each sum of the plan, in that strip */
     int slice_bits;
 } making;
 
 static n4m_outcome sum_unit(const making *m, int64_t unit) {
-    const n4m_sample *sample = m->sample;
+    const n4m_sample *sample = m->strip->sample;
     const n4m_plan *plan = m->sums->plan;
     const n4m_rows rows = input_rows_of(sample, unit % sample->n_units);
     n4m_reading *reading = &m->workspace->reading;
@@ -62,13 +62,14 @@ static n4m_outcome find_ranges_and_maxima(const making *m) {
         m->range[i] = (bit_range){INT_MAX, INT_MIN};
         n_maxima += is_maximum(plan->id[i].kind);
     }
-    if (n_maxima && !(units->maxima = allocate_array(n_maxima * units->n_units, sizeof(uint64_t))))
+    if (n_maxima &&
+        !(m->strip->maxima = allocate_array(n_maxima * units->n_units, sizeof(uint64_t))))
         return NO_MEMORY;
     for (int64_t unit = 0; unit < units->n_units; unit++) {
         STEP(sum_unit(m, unit));
         for (int i = 0, which = 0; i < plan->count; i++) {
             if (is_maximum(plan->id[i].kind))
-                units->maxima[which++ * units->n_units + unit] = m->sums->total[i].largest;
+                m->strip->maxima[which++ * units->n_units + unit] = m->sums->total[i].largest;
             else
                 widen(&m->range[i], exact_sum(m, i));
         }
@@ -117,17 +118,18 @@ static double kish_count(weighing w) {
                          : 0;
 }
 
-static n4m_outcome fill_table(const making *m) {
-    n4m_unit_sums *units = m->units;
+static n4m_outcome fill_strip(const making *m) {
+    const n4m_unit_sums *units = m->units;
+    n4m_strip *strip = m->strip;
     uint64_t *row = units->table;
     weighing all[2] = {{0, 0}, {0, 0}}, with_ratio[2] = {{0, 0}, {0, 0}};
     for (int64_t unit = 0; unit < units->n_units; unit++, row += units->width) {
         STEP(sum_unit(m, unit));
-        weigh(&all[unit / m->sample->n_units], m, SUM_W);
-        weigh(&with_ratio[unit / m->sample->n_units], m, SUM_RATIO_W);
-        row[0] = (uint64_t)m->sums->n;
+        weigh(&all[unit / strip->sample->n_units], m, SUM_W);
+        weigh(&with_ratio[unit / strip->sample->n_units], m, SUM_RATIO_W);
+        row[strip->first_slice] = (uint64_t)m->sums->n;
         n4m_dyadic x = DYADIC_ZERO;
-        for (int j = 1; j < units->n_slices; j++) {
+        for (int j = strip->first_slice + 1; j < strip->end_slice; j++) {
             const n4m_slice *slice = &units->slice[j];
             if (slice->sum != slice[-1].sum) x = exact_sum(m, slice->sum);
             row[j] = (uint64_t)slice_of(x, slice->exponent, m->slice_bits);
@@ -135,8 +137,8 @@ static n4m_outcome fill_table(const making *m) {
         for (int j = units->n_slices; j < units->width; j++) row[j] = 0;
     }
     for (int side = 0; side < 2; side++) {
-        units->effective[side] = kish_count(all[side]);
-        units->with_ratio[side] = kish_count(with_ratio[side]);
+        strip->effective[side] = kish_count(all[side]);
+        strip->with_ratio[side] = kish_count(with_ratio[side]);
     }
     return DONE;
 }
@@ -159,29 +161,44 @@ static void drop_constant_slices(n4m_unit_sums *units) {
                 table[unit * units->width + units->slice[j].column] = table[unit * full_width + j];
 }
 
-static n4m_outcome make(const making *m) {
-    n4m_unit_sums *units = m->units;
-    STEP(find_ranges_and_maxima(m));
-    units->n_slices = cut_slices(m, NULL);
-    if (!(units->slice = allocate_array(units->n_slices, sizeof *units->slice))) return NO_MEMORY;
-    cut_slices(m, units->slice);
+static making for_strip(making m, int j) {
+    m.strip = &m.units->strip[j];
+    m.range += j * m.sums->plan->count;
+    return m;
+}
+
+static n4m_outcome make(making all) {
+    n4m_unit_sums *units = all.units;
+    for (int j = 0; j < units->n_strips; j++) {
+        const making m = for_strip(all, j);
+        STEP(find_ranges_and_maxima(&m));
+        m.strip->first_slice = units->n_slices;
+        m.strip->end_slice = units->n_slices += cut_slices(&m, NULL);
+    }
     units->width = padded_width(units->n_slices);
+    units->slice = allocate_array(units->n_slices, sizeof *units->slice);
     units->storage = allocate_array(units->n_units * units->width + CACHE_LINE, sizeof(uint64_t));
-    if (!units->storage) return NO_MEMORY;
+    if (!units->slice || !units->storage) return NO_MEMORY;
     units->table = aligned_table(units->storage);
-    STEP(fill_table(m));
+    for (int j = 0; j < units->n_strips; j++) {
+        const making m = for_strip(all, j);
+        cut_slices(&m, units->slice + m.strip->first_slice);
+        STEP(fill_strip(&m));
+    }
     drop_constant_slices(units);
     return DONE;
 }
 
-n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, const n4m_sample *sample,
+n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, const n4m_sample *samples, int count,
                                const n4m_sums *fixed, n4m_sums *scratch, n4m_workspace *workspace) {
-    *units = (n4m_unit_sums){.loops = n4m_loops_for(sample->source->kernel),
+    *units = (n4m_unit_sums){.loops = n4m_loops_for(samples->source->kernel),
                              .fixed = fixed,
-                             .n_units = (int64_t)sample->n_units * sample->sides};
-    bit_range *range = allocate_array(fixed->plan->count, sizeof *range);
-    const making m = {units, sample, scratch, workspace, range, 63 - bit_length(sample->n_units)};
-    const n4m_outcome outcome = range ? make(&m) : NO_MEMORY;
+                             .n_units = (int64_t)samples->n_units * samples->sides,
+                             .n_strips = count};
+    for (int j = 0; j < count; j++) units->strip[j].sample = &samples[j];
+    bit_range *range = allocate_array((int64_t)count * fixed->plan->count, sizeof *range);
+    const making m = {units, NULL, scratch, workspace, range, 63 - bit_length(samples->n_units)};
+    const n4m_outcome outcome = range ? make(m) : NO_MEMORY;
     free(range);
     return outcome;
 }
@@ -189,14 +206,15 @@ n4m_outcome n4m_unit_sums_make(n4m_unit_sums *units, const n4m_sample *sample,
 void n4m_unit_sums_free(n4m_unit_sums *units) {
     free(units->slice);
     free(units->storage);
-    free(units->maxima);
+    for (int j = 0; j < units->n_strips; j++) free(units->strip[j].maxima);
 }
 
-void n4m_sum_units(n4m_sums *sums, const n4m_unit_sums *units, const uint64_t *totals,
-                   const uint32_t *listed, uint32_t count) {
+void n4m_sum_units(n4m_sums *sums, const n4m_unit_sums *units, const n4m_strip *strip,
+                   const uint64_t *totals, const uint32_t *listed, uint32_t count) {
     n4m_sums_clear(sums);
     n4m_sums_merge(sums, units->fixed);
-    for (const n4m_slice *slice = units->slice; slice < units->slice + units->n_slices; slice++) {
+    for (const n4m_slice *slice = units->slice + strip->first_slice;
+         slice < units->slice + strip->end_slice; slice++) {
         const int64_t total = slice->column == CONSTANT_SLICE ? slice->common * count
                                                               : (int64_t)totals[slice->column];
         if (slice->sum == ROW_COUNT)
@@ -204,7 +222,7 @@ void n4m_sum_units(n4m_sums *sums, const n4m_unit_sums *units, const uint64_t *t
         else
             n4m_long_sum_add(&sums->total[slice->sum].sum, total, slice->exponent);
     }
-    const uint64_t *keys = units->maxima;
+    const uint64_t *keys = strip->maxima;
     for (int i = 0; keys && i < sums->plan->count; i++) {
         if (!is_maximum(sums->plan->id[i].kind)) continue;
         for (uint32_t j = 0; j < count; j++) raise_to(&sums->total[i], keys[listed[j]]);
