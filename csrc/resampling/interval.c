@@ -2,10 +2,20 @@
 
 #include "distributions.h"
 
-/* A sixth of the skewness of the jackknife's finite values, over the root of their count. They are
- * brought near 1 first, so that no power overflows or vanishes. */
-static double acceleration(const n4m_statistic *s, n4m_arena *arena) {
-    double change[JACKKNIFE_PARTS], largest = 0, mean = 0, squares = 0, cubes = 0;
+/* That of the squares of normal errors, for which the bootstrap-t needs no help. */
+#define ORDINARY_KURTOSIS 15
+
+/* Of the influences. With n of them and a kurtosis of k, a standard error is itself uncertain by a
+ * share sqrt((k - 1) / n) / 2. */
+typedef struct {
+    double acceleration; /* a sixth of their skewness, over the root of n */
+    double doubt;        /* that share, less what it is at the ordinary kurtosis; at least 0 */
+} shape;
+
+/* From the jackknife's finite values. They are brought near 1 first, so that no power overflows or
+ * vanishes. */
+static shape shape_of(const n4m_statistic *s, n4m_arena *arena) {
+    double change[JACKKNIFE_PARTS], largest = 0, mean = 0, squares = 0, cubes = 0, fourths = 0;
     int n = 0;
     for (int64_t i = 0; i < s->n_parts; i++) {
         change[n] = s->estimate / 2 - s->jackknifed[i] / 2;
@@ -13,14 +23,23 @@ static double acceleration(const n4m_statistic *s, n4m_arena *arena) {
         largest = magnitude(change[n]) > largest ? magnitude(change[n]) : largest;
         n++;
     }
-    if (largest == 0) return 0;
+    shape found = {0, 0};
+    if (largest == 0) return found;
     for (int i = 0; i < n; i++) mean += change[i] /= largest;
     for (int i = 0; i < n; i++) {
         const double x = change[i] - mean / n;
         squares += x * x;
         cubes += x * x * x;
+        fourths += x * x * x * x;
     }
-    return squares > 0 ? cubes / (6 * squares * square_root(arena, squares)) : 0;
+    if (squares == 0) return found;
+    found.acceleration = cubes / (6 * squares * square_root(arena, squares));
+    const double kurtosis = n * fourths / squares / squares;
+    if (kurtosis > ORDINARY_KURTOSIS)
+        found.doubt = (square_root(arena, (kurtosis - 1) / n) -
+                       square_root(arena, (ORDINARY_KURTOSIS - 1.0) / n)) /
+                      2;
+    return found;
 }
 
 /* The rank of the lower end among n resamples, where the normal quantile is -z. */
@@ -59,9 +78,9 @@ static void stretch_to(double *interval, double low, double high) {
     if (high > interval[INTERVAL_HIGH]) interval[INTERVAL_HIGH] = high;
 }
 
-static void stretch_to_bca(double *interval, const n4m_statistic *s, n4m_scatter t, double level,
-                           uint64_t *keys, n4m_arena *arena) {
-    const double bias = bias_of(t), a = acceleration(s, arena);
+static void stretch_to_bca(double *interval, const n4m_statistic *s, n4m_scatter t, double a,
+                           double level, uint64_t *keys, n4m_arena *arena) {
+    const double bias = bias_of(t);
     const double z = widened_quantile(s, level, arena);
     const double low = value_of(n4m_select_rank(keys, t.n, rank_of_end(bias, a, z, t.n)));
     stretch_to(interval, low,
@@ -83,11 +102,21 @@ static double critical_t(const n4m_statistic *s, double side, double level, uint
     return square > 0 ? square_root(arena, square) : 0;
 }
 
+/* Resamples know nothing of errors beyond the sample's, and where a few units make up most of a
+ * standard error, it is more often too small than they show. So a score reaches further, by this
+ * multiple of 2^-16 standard errors. A difference covers without that. */
+static double margin_for(double doubt, double level) {
+    return doubt > 0
+               ? (double)(int64_t)(normal_quantile(0.5 + level / 2) * doubt * 0x1p16) * 0x1p-16
+               : 0;
+}
+
 /* A bound that a resample passes is none: a mean over series, say, need not keep it. */
-static void stretch_to_t(double *interval, const n4m_statistic *s, n4m_scatter t, double level,
-                         uint64_t *keys, n4m_arena *arena) {
-    const double down = critical_t(s, 1, level, keys, arena);
-    const double up = s->is_difference ? down : critical_t(s, -1, level, keys, arena);
+static void stretch_to_t(double *interval, const n4m_statistic *s, n4m_scatter t, double doubt,
+                         double level, uint64_t *keys, n4m_arena *arena) {
+    const double margin = s->is_difference ? 0 : margin_for(doubt, level);
+    const double down = critical_t(s, 1, level, keys, arena) + margin;
+    const double up = s->is_difference ? down : critical_t(s, -1, level, keys, arena) + margin;
     const double low = s->estimate - (down * t.error + t.slack);
     const double high = s->estimate + (up * t.error + t.slack);
     stretch_to(interval, low < s->least && t.least >= s->least ? s->least : low,
@@ -116,9 +145,10 @@ void n4m_find_interval(double interval[INTERVAL_FIELDS], const n4m_statistic *s,
         find_ends_of_share(interval, s, level);
         return;
     }
+    const shape influences = shape_of(s, arena);
     if (!s->is_difference || !is_finite(s->estimate))
-        stretch_to_bca(interval, s, t, level, keys, arena);
-    if (!s->is_extreme) stretch_to_t(interval, s, t, level, keys, arena);
+        stretch_to_bca(interval, s, t, influences.acceleration, level, keys, arena);
+    if (!s->is_extreme) stretch_to_t(interval, s, t, influences.doubt, level, keys, arena);
     if (t.below == 0 || t.above == 0 || s->is_extreme) interval[INTERVAL_NOTE] = N4M_STATS_AT_BOUND;
 }
 

@@ -14,8 +14,9 @@ enum {
 };
 
 /* A difference gets the symmetric bootstrap-t interval. A score gets the hull of the equal-tailed
- * one and Efron's BCa interval, at a level widened for few units as Hesterberg (2015) does for
- * percentiles. `keys` are those that n4m_scatter_of left, and are used up. */
+ * one, with a margin for heavy tails, and Efron's BCa interval, at a level widened for few units as
+ * Hesterberg (2015) does for percentiles. `keys` are those that n4m_scatter_of left, and are used
+ * up. */
 void n4m_find_interval(double interval[INTERVAL_FIELDS], const n4m_statistic *statistic,
                        const n4m_scatter *scatter, double level, uint64_t *keys, n4m_arena *arena);
 

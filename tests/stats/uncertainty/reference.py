@@ -136,6 +136,16 @@ def places(estimate, values, left_out, level, m):
     return place(bias, a), place(-bias, -a)
 
 
+def margin(estimate, left_out, level):
+    finite = [Fraction(x) for x in left_out if math.isfinite(x) and math.isfinite(estimate)]
+    n, mean = len(finite), statistics.mean(finite or [0])
+    squares, fourths = (sum((mean - x) ** power for x in finite) for power in (2, 4))
+    if n * fourths <= 15 * squares**2:
+        return 0
+    doubt = (math.sqrt(n * fourths / squares**2 - 1) - math.sqrt(14)) / math.sqrt(n) / 2
+    return math.floor(NORMAL.inv_cdf((1 + level) / 2) * doubt * 2**16) / 2**16
+
+
 def is_enough(m, level):
     return m >= 2 and 2 ** (1 - m) <= 1 - level
 
@@ -183,7 +193,9 @@ def interval(name, estimate, resampled, left_out, drawn, level, m, rows_alike):
         lower, upper = (min(max(x, 1), n) for x in places(estimate, values, left_out, level, m))
         ends += [min(values[lower - 1], estimate), max(values[-upper], estimate)]
     if not extreme:
-        low, high = t.ends(level, is_difference)
+        low, high = t.ends(
+            level, is_difference, 0 if is_difference else margin(estimate, left_out, level)
+        )
         low = bounds[0] if low < bounds[0] <= values[0] else low
         ends += [x for x in (low, bounds[1] if high > bounds[1] >= values[-1] else high) if x == x]
     found |= {"low": min(ends), "high": max(ends)}

@@ -15,7 +15,7 @@ from scipy import signal
 
 from n4m._shared.binding import Options, Resampling, Rows, bootstrap_rows, score_rows
 
-TRIALS, RESAMPLES = 1000, 399
+TRIALS, RESAMPLES = 2000, 399
 POPULATION = 4_000_000  # rows, whose scores stand for the true ones
 
 # Metrics of one call share their resamples. These calls keep each on its fastest path.
@@ -149,19 +149,31 @@ def line_of(cells, figures):
     return f"| {' | '.join([*cells, *('' if math.isnan(x) else f'{x:.1f}' for x in figures)])} |"
 
 
+def summary_of(setting, found):
+    """The manual's line: two common scores, and the worst metric of each kind of rate."""
+
+    def worst(kind, choose):
+        rate, name = choose((x[kind], name) for name, x in found.items() if not math.isnan(x[kind]))
+        return f"{rate:.1f} `{name}`"
+
+    common = (f"{found[name][0]:.1f}" for name in ("rmse", "mae"))
+    return line_of([*setting.cells(), *common, worst(0, min), worst(1, min), worst(2, max)], [])
+
+
 def main():
     with ProcessPoolExecutor() as pool:
         every = dict(zip(SETTINGS, pool.map(rates, SETTINGS), strict=True))
         ranked = dict(
             zip(RANKINGS, pool.map(ranking_rates, *zip(*RANKINGS, strict=True)), strict=True)
         )
-    lines = [
-        line_of(setting.cells(), (found[x][table] if x in found else math.nan for x in METRICS))
-        for table in range(3)
-        for setting, found in every.items()
-    ]
+    for kind, title in enumerate(["Scores covered", "Differences covered", "False alarms"]):
+        print(f"{title}: {', '.join(METRICS)}")
+        for setting, found in every.items():
+            figures = (found[x][kind] if x in found else math.nan for x in METRICS)
+            print(line_of(setting.cells(), figures))
+    lines = [summary_of(setting, found) for setting, found in every.items()]
     lines += [line_of([*x.cells(), f"`{metric}`"], found) for (x, metric), found in ranked.items()]
-    print(*lines, sep="\n")
+    print("For the manual:", *lines, sep="\n")
     manual = (Path(__file__).parents[3] / "docs/uncertainty.md").read_text()
     faults = [fault for setting, found in every.items() for fault in shortfalls(setting, found)]
     faults += [

@@ -40,11 +40,12 @@ class Pivots:
             middle = values[(len(values) - 1) // 2], values[len(values) // 2]
             self.slack = 2 * max(middle[0] - estimate, estimate - middle[1], 0)
 
-    def ends(self, level, is_symmetric):
+    def ends(self, level, is_symmetric, margin):
         outside = len(self.squares) + 1 - (len(self.squares) + 1) * level
 
         def reach(squares, place):
-            return math.sqrt(max(sorted(squares)[-max(int(place), 1)], 0)) * self.error + self.slack
+            t = math.sqrt(max(sorted(squares)[-max(int(place), 1)], 0))
+            return (t + margin) * self.error + self.slack
 
         if is_symmetric:
             down = up = reach(map(abs, self.squares), outside)

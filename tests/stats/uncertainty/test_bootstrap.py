@@ -96,7 +96,7 @@ def test_all_swaps_are_scipys_exact_permutation_test():
 
 def test_coverage_and_false_alarms_at_300_normal_rows():
     setting = simulation.Setting("normal", 300)
-    for scores, differences, alarms in simulation.rates(setting, calls=["rmse,mae,r2"]).values():
+    for scores, differences, alarms in simulation.rates(setting, 1000, ["rmse,mae,r2"]).values():
         assert min(scores, differences) >= 93
         assert 2 <= alarms <= 6.5
 

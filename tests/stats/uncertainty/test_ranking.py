@@ -127,7 +127,7 @@ def test_what_cannot_be_ranked():
 
 
 def test_the_set_keeps_the_best_and_drops_the_worse():
-    kept, dropped = simulation.ranking_rates(simulation.Setting("normal", 30), "rmse")
+    kept, dropped = simulation.ranking_rates(simulation.Setting("normal", 30), "rmse", 1000)
     assert kept >= 93
     assert dropped >= 90
 
