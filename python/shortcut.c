@@ -3,6 +3,8 @@
 
 #include "shortcut.h"
 
+#include <string.h>
+
 enum { TRUTH, PREDICTION, WEIGHTS, REFERENCE, UPPER, LEVELS, TRAINING, N_ARGUMENTS };
 
 /* An accumulator is locked meanwhile, so longer batches are summed by themselves. */

@@ -7,12 +7,14 @@ static void run_case(const char *nan_policy, const char *metrics) {
     resampling.seed = (uint64_t)read_count();
     resampling.block = read_count();
     resampling.baseline = read_count();
+    const int64_t ranks = read_count();
     int64_t n, n_predictions, n_codes;
     double *level = read_doubles(NULL), *y = read_doubles(&n), *p = read_doubles(&n_predictions);
-    double *w = read_doubles(NULL), *r = read_doubles(NULL);
+    double *w = read_doubles(NULL), *r = read_doubles(NULL), *times = read_doubles(NULL);
     int32_t *groups = read_ints(&n_codes), *clusters = read_ints(&(int64_t){0});
     resampling.confidence_level = *level;
     resampling.clusters = clusters;
+    resampling.times = times;
 
     n4m_stats_input_t input = n4m_stats_pairs(y, p, n);
     input.n_columns = n_predictions / n;
@@ -28,10 +30,10 @@ static void run_case(const char *nan_policy, const char *metrics) {
     OK(n4m_stats_config_create(ctx, &config));
     OK(n4m_stats_config_set_metrics(ctx, config, metrics));
     OK(n4m_stats_config_set_nan_policy(ctx, config, strcmp(nan_policy, "omit") == 0));
-    OK(n4m_stats_bootstrap(ctx, config, &input, &resampling, &result));
+    OK((ranks ? n4m_stats_rank : n4m_stats_bootstrap)(ctx, config, &input, &resampling, &result));
     print_and_destroy(result);
     putchar('\n');
     n4m_stats_config_destroy(config);
-    void *owned[] = {level, y, p, w, r, groups, clusters};
-    for (int i = 0; i < 7; i++) free(owned[i]);
+    void *owned[] = {level, y, p, w, r, times, groups, clusters};
+    for (int i = 0; i < 8; i++) free(owned[i]);
 }

@@ -78,7 +78,9 @@ test("onProgress may score", () => {
 const stored = JSON.parse(readFileSync(new URL("../data/uncertainty.json", import.meta.url)));
 const fromHex = (hex) => (hex === "nan" ? NaN : Buffer.from(hex, "hex").readDoubleBE());
 
-for (const { name, y_true, y_pred, expected, ...given } of stored)
+for (const { name, y_true, y_pred, expected, ...given } of stored.filter(
+  (x) => !x.ranks && !x.times,
+))
   test(`the bits are those of every language: ${name}`, () => {
     const { metrics, seed, weights, reference, block } = given;
     const rows = scoreModels(y_true, Object.fromEntries(y_pred.entries()), {

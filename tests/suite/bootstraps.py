@@ -13,8 +13,9 @@ def line_of_bootstrap(case):
     defaults = {"n_resamples": 9999, "seed": 0, "block": 0, "baseline": -1}
     words = [case.get("nan_policy", "raise"), case["metrics"]]
     words += [case.get(name, default) for name, default in defaults.items()]
+    words.append(int(case.get("ranks", False)))
     arrays = [[case["confidence_level"]], case["y_true"], [x for p in case["y_pred"] for x in p]]
-    for array in (*arrays, case.get("weights", []), case.get("reference", [])):
+    for array in (*arrays, *(case.get(x, []) for x in ("weights", "reference", "times"))):
         words += [len(array), *(to_hex(math.nan if x is None else x) for x in array)]
     for codes in (case.get("groups", []), case.get("clusters", [])):
         words += [len(codes), *codes]

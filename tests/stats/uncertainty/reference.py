@@ -13,7 +13,7 @@ from fractions import Fraction
 import numpy as np
 from scipy import stats
 
-from stats.uncertainty import confidence_set, studentizing
+from stats.uncertainty import confidence_set, run_length, studentizing
 from suite.definitions import Sample
 
 NAN, NORMAL = math.nan, statistics.NormalDist()
@@ -279,6 +279,9 @@ def holm(p_values):
 def expected(case, scorer=in_fractions):
     """A list for each field, group after group."""
     fields = {}
+    if "times" in case and not {"block", "clusters"} & set(case):
+        case = case | {"block": run_length.chosen(case, case.get("baseline", 0))}
+        fields["block"] = [float(case["block"])] * len(case["y_pred"])
     for group in range(max(case.get("groups", [0])) + 1):
         cells = [cell(case, group, column, scorer) for column in range(len(case["y_pred"]))]
         if case.get("ranks"):

@@ -14,6 +14,7 @@ from stats.uncertainty.test_bits import (
     bits,
     in_core,
     of_form,
+    ordinary,
     spelt,
 )
 
@@ -79,6 +80,18 @@ def test_every_metric_is_ranked_in_its_direction_with_the_intervals_of_a_bootstr
 )
 def test_every_round_is_that_of_the_reference(form, metric, more):
     assert_as_reference(of_form(form, 40, 5, metrics=metric, ranks=True, **more))
+
+
+def test_more_models_than_share_their_draws_each_with_its_own_k():
+    case = ordinary(20, 35, metrics="aic", ranks=True, k=1)
+    assert_as_reference(case)
+    ks = tuple(range(35))
+    rows = Rows(case["y_true"][:, None], list(case["y_pred"]), ks=ks)
+    ranks, alone = (
+        bootstrap_rows(Options.checked("aic", 1), rows, Resampling(0.8, 29, 0, 0, ranks=x), print)
+        for x in (True, False)
+    )
+    assert bits(ranks, alone) == bits(alone, alone)
 
 
 def test_half_is_worse_than_one_and_three_quarters():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from n4m._shared.binding import N4mError
-from stats.uncertainty import simulation
+from stats.uncertainty import run_length, simulation
 from stats.uncertainty.test_bits import bits, in_core, ordinary
 
 
@@ -29,6 +29,16 @@ def test_the_result_says_which_length_was_chosen():
     chosen = in_core(case)
     assert 12 <= chosen["block"][0] == chosen["block"][1] <= 50
     assert bits(in_core(case | {"block": int(chosen["block"][0])}), chosen) == bits(chosen, chosen)
+
+
+@pytest.mark.parametrize("errors", ["normal", "clustered", "autocorrelated"])
+def test_the_length_follows_the_manual(errors):
+    for seed in range(10):
+        case = series(errors, 600, seed) | {
+            "baseline": 1,
+            "times": np.arange(600.0) // (1 + seed % 2),
+        }
+        assert in_core(case)["block"][0] == run_length.chosen(case, 1)
 
 
 def test_independent_errors_get_short_runs():
