@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { bytesAt } from "../../wasm/src/core.js";
-import { bootstrap, compare, score, scoreModels } from "../../wasm/src/index.js";
+import { bootstrap, compare, rankModels, score, scoreModels } from "../../wasm/src/index.js";
 
 const y = Array.from({ length: 40 }, (_, i) => i);
 const [a, b] = [3, 7].map((period) => y.map((value, i) => value + (i % period) - 1));
@@ -78,24 +78,29 @@ test("onProgress may score", () => {
 const stored = JSON.parse(readFileSync(new URL("../data/uncertainty.json", import.meta.url)));
 const fromHex = (hex) => (hex === "nan" ? NaN : Buffer.from(hex, "hex").readDoubleBE());
 
-for (const { name, y_true, y_pred, expected, ...given } of stored.filter(
-  (x) => !x.ranks && !x.times,
-))
+for (const { name, y_true, y_pred, expected, ...given } of stored)
   test(`the bits are those of every language: ${name}`, () => {
     const { metrics, seed, weights, reference, block } = given;
-    const rows = scoreModels(y_true, Object.fromEntries(y_pred.entries()), {
-      ...{ metrics, seed, weights, reference, block },
+    const models = Object.fromEntries(y_pred.entries());
+    const options = {
+      ...{ seed, weights, reference, block },
       confidenceLevel: given.confidence_level,
       nResamples: given.n_resamples,
       keys: given.groups,
       cluster: given.clusters,
-      baseline: given.baseline?.toString(),
+      time: given.times,
       nanPolicy: given.nan_policy,
-    });
+    };
+    const rows = given.ranks
+      ? rankModels(y_true, models, { ...options, metric: metrics }).sort(
+          (first, second) => first.prediction - second.prediction,
+        )
+      : scoreModels(y_true, models, { ...options, metrics, baseline: given.baseline?.toString() });
+    const spelt = { n_units: "nUnits", could_be_best: "couldBeBest" };
     for (const [field, values] of Object.entries(expected)) {
-      const found = rows.map((row) => row[field === "n_units" ? "nUnits" : field]);
+      const found = rows.map((row) => row[spelt[field] ?? field]);
       const wanted = values.map(fromHex);
       if (field.endsWith("_note")) assert.deepEqual(found.map(Boolean), wanted.map(Boolean), field);
-      else assert.deepEqual(found, wanted, field);
+      else assert.deepEqual(found.map(Number), wanted, field);
     }
   });
