@@ -44,16 +44,19 @@ def rmse(y, p, axis):
     return np.sqrt(((p - y) ** 2).mean(axis))
 
 
-@pytest.mark.parametrize("n", [25, 400])
-def test_an_interval_holds_scipys_bca_at_the_widened_level(n):
-    y, errors = np.random.default_rng(n).standard_t(6, (2, n)) * [[3], [1]]
+@pytest.mark.parametrize(("n", "freedom"), [(25, 6), (400, 100), (400, 6)])
+def test_an_interval_holds_scipys_bca_at_the_widened_level(n, freedom):
+    y, errors = np.random.default_rng(n).standard_t(freedom, (2, n)) * [[3], [1]]
     z = stats.t.ppf(0.975, n - 1) * math.sqrt(n / (n - 1))
     theirs = stats.bootstrap(
         (y, y + errors), rmse, paired=True, confidence_level=2 * stats.norm.cdf(z) - 1, batch=500,
         random_state=1,
     )  # fmt: skip
     ours, (low, high) = bootstrap(y, y + errors).rmse, theirs.confidence_interval
-    assert ours.low == pytest.approx(low, abs=0.15 * theirs.standard_error)
+    if stats.kurtosis(errors**2, fisher=False) > 15:  # heavy tails get a margin
+        assert 0.15 < (low - ours.low) / theirs.standard_error < 1
+    else:
+        assert ours.low == pytest.approx(low, abs=0.15 * theirs.standard_error)
     assert ours.high > high - 0.15 * theirs.standard_error
     assert ours.standard_error == pytest.approx(theirs.standard_error, rel=0.03)
 
