@@ -1,6 +1,8 @@
 // What most users do. This file also runs in Firefox.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { crc32 } from "node:zlib";
+import writeExcelFile from "write-excel-file/node";
 import { columnsOf, example, expected, visit } from "./driver.js";
 
 const TECATOR = columnsOf(example("tecator_oof.csv"));
@@ -49,6 +51,18 @@ for (const [program, text] of Object.entries(CLIPBOARDS))
     assert.deepEqual(await user.scores(), CLEAN);
   });
 
+test("opens a workbook", async (t) => {
+  const user = await visit(t);
+  const cells = [
+    ["y", "pred"],
+    [1.5, 1.25],
+    [1234.5, 1200],
+    [-3, -2.5],
+  ];
+  await user.open(await writeExcelFile(cells).toBuffer(), "lab.xlsx");
+  assert.deepEqual(await user.scores(), CLEAN);
+});
+
 test("takes a dropped file to a copied table, a download and saved plots", async (t) => {
   const user = await visit(t);
   await user.drop("site,y,pred\nA,1.5,1.25\nA,<LOQ,2\nB,1234.5,1200\nA,-3,-2.5\n");
@@ -57,8 +71,20 @@ test("takes a dropped file to a copied table, a download and saved plots", async
 
   const [n, ...values] = CLEAN[0];
   const table = [
-    ["file", "truth", "prediction", "n", "n_omitted", "rmse", "mae", "bias", "r2"],
-    ["dropped.csv", "y", "pred", n, 1, ...values],
+    [
+      "file",
+      "truth",
+      "missing",
+      "omit_missing",
+      "prediction",
+      "n",
+      "n_omitted",
+      "rmse",
+      "mae",
+      "bias",
+      "r2",
+    ],
+    ["dropped.csv", "y", "<LOQ", "True", "pred", n, 1, ...values],
   ];
   const joined = (separator) => table.map((row) => `${row.join(separator)}\n`).join("");
   await user.press("Copy table");
@@ -71,5 +97,9 @@ test("takes a dropped file to a copied table, a download and saved plots", async
   assert.match(String(svg.bytes), /^<svg [^>]*width="89mm"/);
   assert.equal(String(svg.bytes).match(/class="mark"/g).length, 3);
   const { bytes } = await user.download("Save PNG of the agreement plot");
-  assert.deepEqual([String(bytes.subarray(1, 4)), bytes.readUInt32BE(16)], ["PNG", 2102]); // 600 dpi
+  assert.deepEqual([String(bytes.subarray(1, 4)), bytes.readUInt32BE(16)], ["PNG", 2102]);
+  const at = bytes.indexOf("pHYs");
+  const perInch = [4, 8].map((next) => Math.round(bytes.readUInt32BE(at + next) * 0.0254));
+  assert.deepEqual([...perInch, bytes[at + 12]], [600, 600, 1]);
+  assert.equal(bytes.readUInt32BE(at + 13), crc32(bytes.subarray(at, at + 13)));
 });
