@@ -1,6 +1,7 @@
 /* Fails the Nth allocation or thread start, for every N. A call must give the right result or a
  * clean status, and leave no memory behind. Link with --wrap for each function wrapped here. */
 #define _GNU_SOURCE
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 
@@ -39,6 +40,7 @@ enum { ROWS = 1600000 };
 static n4m_context_t *ctx;
 static n4m_stats_config_t *config;
 static n4m_stats_input_t input;
+static n4m_stats_resampling_t resampling;
 static n4m_stats_result_t *expected;
 static const int32_t clusters[40] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7};
 
@@ -56,16 +58,27 @@ static n4m_status_t score(void) {
     return checked(status, result);
 }
 
-/* Its expected result is that of one thread with no failure. */
+/* These three expect their own first result, which is that of one thread with no failure. */
+static n4m_status_t as_at_first(n4m_status_t status, n4m_stats_result_t *result) {
+    return expected ? checked(status, result) : (expected = result, status);
+}
+
 static n4m_status_t bootstrap(void) {
-    n4m_stats_resampling_t resampling = n4m_stats_resampling();
     n4m_stats_result_t *result = UNTOUCHED;
-    resampling.n_resamples = input.n_columns > 1 ? 19 : 600;
-    resampling.baseline = input.n_columns > 1 ? 0 : N4M_STATS_NO_BASELINE;
-    resampling.clusters = input.n_columns > 1 ? clusters : NULL;
-    n4m_status_t status = n4m_stats_bootstrap(ctx, config, &input, &resampling, &result);
-    if (expected) return checked(status, result);
-    return expected = result, status;
+    const n4m_status_t status = n4m_stats_bootstrap(ctx, config, &input, &resampling, &result);
+    return as_at_first(status, result);
+}
+
+static n4m_status_t rank(void) {
+    n4m_stats_result_t *result = UNTOUCHED;
+    const n4m_status_t status = n4m_stats_rank(ctx, config, &input, &resampling, &result);
+    return as_at_first(status, result);
+}
+
+static n4m_status_t calibrate(void) {
+    n4m_stats_result_t *result = UNTOUCHED;
+    const n4m_status_t status = n4m_stats_calibration(ctx, config, &input, &result);
+    return as_at_first(status, result);
 }
 
 static n4m_status_t regression_scores(void) {
@@ -147,7 +160,8 @@ static void fail_every_step(n4m_status_t (*scenario)(void)) {
     countdown = threads_started = 0;
     OK(n4m_context_set_num_threads(ctx, 1));
     expected = NULL;
-    OK(scenario == bootstrap ? bootstrap() : n4m_stats_score(ctx, config, &input, &expected));
+    const int is_its_own = scenario == bootstrap || scenario == rank || scenario == calibrate;
+    OK(is_its_own ? scenario() : n4m_stats_score(ctx, config, &input, &expected));
     CHECK(threads_started == 0);
     OK(n4m_context_set_num_threads(ctx, 0));
     const long before = live_blocks;
@@ -182,6 +196,44 @@ static void test_thread_limits(void) {
     cpus = 1;
     CHECK(threads_of_one_call("99", 8, ROWS) == 1);
     cpus = 4;
+}
+
+static void test_ranks_and_series(const double *x, const int32_t *groups) {
+    static const int32_t means[13];
+    double times[40];
+    memcpy(times, x, sizeof times);
+    times[7] = NAN;
+    input = n4m_stats_pairs(x, x + ROWS, 40);
+    input.n_columns = 3;
+    input.y_pred.column_stride = 8 * 40;
+    resampling.n_resamples = 39;
+    resampling.times = times;
+    fail_every_step(rank);
+
+    n4m_stats_series_t series = n4m_stats_series();
+    series.means = means;
+    series.n_means = 1;
+    series.units = groups;
+    series.train_times = x;
+    input.series = &series;
+    input.groups = input.train_groups = groups;
+    input.n_groups = 13;
+    input.y_train = input.y_true;
+    input.n_train = 40;
+    OK(n4m_stats_config_set_metrics(ctx, config, "mase"));
+    fail_every_step(rank);
+}
+
+static void test_forecasts(const double *x) {
+    const n4m_stats_array_t members[] = {n4m_stats_doubles(x + 40), n4m_stats_doubles(x + 80)};
+    const n4m_stats_forecast_t ensemble = {2, members, NULL};
+    input = n4m_stats_pairs(x, NULL, 40);
+    input.forecasts = &ensemble;
+    input.n_forecasts = 1;
+    OK(n4m_stats_config_set_metrics(ctx, config, "crps,median_ae"));
+    fail_every_step(calibrate);
+    fail_every_step(bootstrap);
+    OK(n4m_stats_config_set_metrics(ctx, config, "mae"));
 }
 
 int main(void) {
@@ -228,10 +280,18 @@ int main(void) {
     input.n_columns = 2;
     input.y_pred.column_stride = 8 * 40;
     OK(n4m_stats_config_set_metrics(ctx, config, "max_error,median_ae"));
+    resampling = n4m_stats_resampling();
+    resampling.n_resamples = 19;
+    resampling.baseline = 0;
+    resampling.clusters = clusters;
     fail_every_step(bootstrap);
     input = n4m_stats_pairs(x, x + ROWS, 2000);
     OK(n4m_stats_config_set_metrics(ctx, config, "mae"));
+    resampling = n4m_stats_resampling();
+    resampling.n_resamples = 600;
     fail_every_step(bootstrap);
+    test_ranks_and_series(x, groups);
+    test_forecasts(x);
 
     n4m_stats_result_t *result; /* a fault that only the last thread meets */
     input = n4m_stats_pairs(x, x + ROWS, ROWS);

@@ -45,6 +45,19 @@ static void test_context(void) {
     OK(n4m_stats_set_kernel(ctx, NULL));
 }
 
+/* It is as small as a context can be, so a sanitizer sees any access beyond its first word. */
+static void test_a_context_of_another_library(void) {
+    n4m_context_t *foreign = calloc(1, sizeof(void *));
+    double out[4];
+    CHECK(n4m_stats_regression_scores(foreign, y, p, 4, out) == N4M_ERR_ABI_MISMATCH);
+    CHECK(n4m_context_set_num_threads(foreign, 1) == N4M_ERR_ABI_MISMATCH);
+    n4m_context_clear_error(foreign);
+    CHECK(strstr(n4m_context_last_error(foreign), "another library"));
+    CHECK(strcmp(n4m_stats_last_error(foreign)->kind, "foreign_context") == 0);
+    n4m_context_destroy(foreign);
+    free(foreign);
+}
+
 static void test_a_kernel_that_is_lacking(void) {
     const n4m_stats_input_t input = n4m_stats_pairs(y, p, 4);
     n4m_context_t *usual = ctx;
@@ -318,6 +331,15 @@ static void test_null_pointers(void) {
     NEEDS_POINTERS(2, n4m_context_get_num_threads(A(0), A(1)));
     NEEDS_POINTERS(2, n4m_stats_get_kernel(A(0), A(1)));
     NEEDS_POINTERS(4, n4m_stats_regression_scores(A(0), A(1), A(2), 1, A(3)));
+    NEEDS_POINTERS(3, n4m_stats_get_first_pass_counts(A(0), A(1), A(2)));
+    NEEDS_POINTERS(1, n4m_stats_set_exact_only(A(0), 1));
+    NEEDS_POINTERS(1, n4m_stats_set_interrupt(A(0), NULL, NULL));
+    NEEDS_POINTERS(3, n4m_stats_set_spelling(A(0), A(1), A(2)));
+    NEEDS_POINTERS(3, n4m_stats_regression_scores_of(A(0), A(1), A(2)));
+    NEEDS_POINTERS(3, n4m_stats_calibration(A(0), NULL, A(1), A(2)));
+    NEEDS_POINTERS(3, n4m_stats_rank(A(0), NULL, A(1), NULL, A(2)));
+    NEEDS_POINTERS(4, n4m_stats_accumulator_result_like(A(0), A(1), A(2), A(3)));
+    NEEDS_POINTERS(2, n4m_fit_score(A(0), NULL, y, p, 4, NULL, 0, A(1)));
     NEEDS_POINTERS(2, n4m_stats_config_create(A(0), A(1)));
     NEEDS_POINTERS(3, n4m_stats_config_clone(A(0), A(1), A(2)));
     NEEDS_POINTERS(3, n4m_stats_config_set_metrics(A(0), A(1), A(2)));
@@ -345,6 +367,7 @@ int main(void) {
     OK(n4m_context_create(&ctx));
     test_versions();
     test_context();
+    test_a_context_of_another_library();
     test_a_kernel_that_is_lacking();
     test_regression_scores();
     test_config_and_result();

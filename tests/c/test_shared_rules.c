@@ -1,33 +1,5 @@
 /* The rules that every language takes from the core, so that none restates them. */
-#include <math.h>
-
-#include "check.h"
-
-static n4m_context_t *ctx;
-static n4m_stats_config_t *config;
-static n4m_stats_result_t *result;
-
-static double value(const char *field, int cell) {
-    return n4m_stats_result_values(result, field)[cell];
-}
-
-static void ask_for(const char *metrics, int32_t nan_policy) {
-    n4m_stats_config_destroy(config);
-    OK(n4m_stats_config_create(ctx, &config));
-    OK(n4m_stats_config_set_metrics(ctx, config, metrics));
-    OK(n4m_stats_config_set_k(ctx, config, 1));
-    OK(n4m_stats_config_set_nan_policy(ctx, config, nan_policy));
-}
-
-static n4m_stats_result_t **fresh(void) {
-    n4m_stats_result_destroy(result);
-    result = NULL;
-    return &result;
-}
-
-static n4m_status_t score(n4m_stats_input_t input) {
-    return n4m_stats_score(ctx, config, &input, fresh());
-}
+#include "asking.h"
 
 static void predictions_of_one_truth_share_their_rows(void) {
     const double y[] = {1, 2, 3}, a[] = {2, 3, 13}, b[] = {2, 3, NAN};
@@ -77,8 +49,7 @@ static void each_column_may_have_its_own_k(void) {
 
     n4m_stats_resampling_t resampling = n4m_stats_resampling();
     resampling.baseline = 0;
-    REFUSED(n4m_stats_bootstrap(ctx, config, &input, &resampling, fresh()), INVALID_ARGUMENT,
-            "one k");
+    REFUSED(bootstrap(input, resampling), INVALID_ARGUMENT, "one k");
     input.ks = (const int64_t[]){1, -3};
     REFUSED(score(input), INVALID_ARGUMENT, "k is -3");
 }
@@ -100,18 +71,17 @@ static void each_target_is_compared_as_if_alone(void) {
     resampling.n_resamples = 99;
     resampling.baseline = 1;
     ask_for("mae", N4M_STATS_NAN_RAISE);
-    OK(n4m_stats_bootstrap(ctx, config, &input, &resampling, fresh()));
+    OK(bootstrap(input, resampling));
     const double p = value("mae_p", 0), low = value("mae_diff_low", 0);
 
     input.n_columns = 4;
     input.truths = truths;
     input.predictions = predictions;
     resampling.baselines = (const int64_t[]){0, 2};
-    REFUSED(n4m_stats_bootstrap(ctx, config, &input, &resampling, fresh()), INVALID_ARGUMENT,
-            "needs targets");
+    REFUSED(bootstrap(input, resampling), INVALID_ARGUMENT, "needs targets");
     input.n_targets = 2;
     input.targets = targets;
-    OK(n4m_stats_bootstrap(ctx, config, &input, &resampling, fresh()));
+    OK(bootstrap(input, resampling));
     CHECK(value("mae_p", 1) == p && value("mae_diff_low", 1) == low && isnan(value("mae_p", 0)));
 
     const n4m_stats_field_t *field = n4m_stats_result_about(result, 10);
@@ -119,8 +89,7 @@ static void each_target_is_compared_as_if_alone(void) {
     CHECK(!strcmp(field->metric, "mae") && !strcmp(field->estimate, "mae_diff"));
     CHECK(field->place == 6 && n4m_stats_result_about(result, 3)->place == -1);
     resampling.baselines = (const int64_t[]){1, 2};
-    REFUSED(n4m_stats_bootstrap(ctx, config, &input, &resampling, fresh()), INVALID_ARGUMENT,
-            "another target");
+    REFUSED(bootstrap(input, resampling), INVALID_ARGUMENT, "another target");
     free(x);
 }
 
@@ -130,10 +99,9 @@ static void an_unlabelled_row_is_missing(void) {
     n4m_stats_resampling_t resampling = n4m_stats_resampling();
     resampling.clusters = (const int32_t[]){-1, N4M_STATS_UNLABELLED, 7};
     ask_for("mae", N4M_STATS_NAN_RAISE);
-    REFUSED(n4m_stats_bootstrap(ctx, config, &input, &resampling, fresh()), INVALID_ARGUMENT,
-            "cluster is missing at row 1");
+    REFUSED(bootstrap(input, resampling), INVALID_ARGUMENT, "cluster is missing at row 1");
     ask_for("mae", N4M_STATS_NAN_OMIT);
-    OK(n4m_stats_bootstrap(ctx, config, &input, &resampling, fresh()));
+    OK(bootstrap(input, resampling));
     CHECK(value("mae", 0) == 1 && value("n_omitted", 0) == 1 && value("n_units", 0) == 2);
 }
 
@@ -276,7 +244,5 @@ int main(void) {
     any_long_call_can_be_interrupted();
     a_program_of_the_last_release_has_shorter_structs();
     messages_use_the_callers_words();
-    fresh();
-    n4m_stats_config_destroy(config);
-    n4m_context_destroy(ctx);
+    finish();
 }

@@ -28,16 +28,9 @@ def test_branch_coverage(tmp_path, capsys):
         for exact_only in (False, True):
             builds.in_program(cases, program("coverage", "run_cases"), kernel, exact_only)
         check_bootstraps(program("coverage", "run_bootstraps"), kernel)
-    for name in (
-        "interface",
-        "layouts",
-        "faults",
-        "long_sum",
-        "threads",
-        "uncertainty",
-        "shared_rules",
-    ):
-        run(*program("coverage", f"test_{name}"))
+    # The stack that test_bounds allows is that of an optimised build.
+    for name in {file.stem for file in builds.ROOT.glob("tests/c/test_*.c")} - {"test_bounds"}:
+        run(*program("coverage", name), *([100] if name == "test_balls" else []))
     run(*program("coverage", "compare_passes"), 20_000, 1)
     states = [format_1(*state) for state in IMPOSSIBLE.values()] + LATER
     states += [format_2(**changes) for changes in MALFORMED.values()]
