@@ -5,6 +5,8 @@
 
 #include "../sums/threads.h"
 
+const char n4m_context_mark = 0;
+
 static const n4m_kernel *find_kernel(const char *name) {
     const n4m_kernel *kernel = n4m_kernel_at(0);
     for (int i = 1; kernel && name[0] && strcmp(name, kernel->name) != 0; i++)
@@ -26,7 +28,7 @@ n4m_status_t n4m_require_kernel(n4m_context_t *ctx) {
 }
 
 n4m_status_t n4m_stats_set_kernel(n4m_context_t *ctx, const char *name) {
-    if (!ctx) return N4M_ERR_NULL_POINTER;
+    TRY(check_context(ctx));
     const n4m_kernel *kernel = find_kernel(name ? name : "");
     if (!kernel) return lacks_kernel(ctx, "the call", name);
     ctx->kernel = kernel;
@@ -41,7 +43,7 @@ n4m_status_t n4m_stats_get_kernel(n4m_context_t *ctx, const char **name) {
 }
 
 n4m_status_t n4m_stats_set_exact_only(n4m_context_t *ctx, int32_t exact_only) {
-    if (!ctx) return N4M_ERR_NULL_POINTER;
+    TRY(check_context(ctx));
     ctx->first_pass.skipped = exact_only != 0;
     return N4M_OK;
 }
@@ -59,6 +61,7 @@ n4m_status_t n4m_context_create(n4m_context_t **out) {
     if (!out) return N4M_ERR_NULL_POINTER;
     n4m_context_t *ctx = malloc(sizeof *ctx);
     if (!ctx) return N4M_ERR_OUT_OF_MEMORY;
+    ctx->mark = &n4m_context_mark;
     ctx->wanted_kernel[0] = '\0';
     ctx->spellings[0] = '\0';
     ctx->first_pass = (n4m_first_pass){false, 0, 0};
@@ -80,18 +83,20 @@ n4m_status_t n4m_context_create(n4m_context_t **out) {
     return N4M_OK;
 }
 
-void n4m_context_destroy(n4m_context_t *ctx) { free(ctx); }
+void n4m_context_destroy(n4m_context_t *ctx) {
+    if (check_context(ctx) == N4M_OK) free(ctx);
+}
 
 n4m_status_t n4m_stats_set_interrupt(n4m_context_t *ctx, int32_t (*is_interrupted)(void *state),
                                      void *state) {
-    if (!ctx) return N4M_ERR_NULL_POINTER;
+    TRY(check_context(ctx));
     ctx->is_interrupted = is_interrupted;
     ctx->interrupt_state = state;
     return N4M_OK;
 }
 
 n4m_status_t n4m_context_set_num_threads(n4m_context_t *ctx, int32_t n_threads) {
-    if (!ctx) return N4M_ERR_NULL_POINTER;
+    TRY(check_context(ctx));
     ctx->n_threads = n_threads;
     return N4M_OK;
 }

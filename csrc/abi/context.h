@@ -6,7 +6,14 @@
 
 #include "../metrics/first_pass.h"
 
+/* Its address marks the contexts of this copy of the library. */
+extern const char n4m_context_mark;
+
+/* libn4m's contexts have the same type. Of one of those, only the place of `mark` is read. If
+ * libn4m is given one of ours, its 4 kB of writes reach only the mark and the scratch after it. */
 struct n4m_context {
+    const char *mark;
+    n4m_arena arena;          /* for what happens outside n4m_run */
     const n4m_kernel *kernel; /* NULL if N4M_STATS_KERNEL names one that is lacking */
     char wanted_kernel[32];
     n4m_first_pass first_pass;
@@ -17,7 +24,6 @@ struct n4m_context {
     n4m_stats_error_t error;
     char message[1536], metric_at_fault[NAME_BYTES];
     char spellings[501]; /* our word and the caller's, each ended by a 0, and so on up to "" */
-    n4m_arena arena;     /* for what happens outside n4m_run */
     bool is_running;     /* then a call from a callback needs a workspace of its own */
     n4m_workspace workspace;
 };
@@ -63,12 +69,21 @@ n4m_status_t n4m_refuse_missing(n4m_context_t *ctx, const char *argument, int64_
         if (status_of_call != N4M_OK) return status_of_call;                                       \
     } while (0)
 
-/* Returns from the function if `ctx` or this pointer is NULL. */
-#define REQUIRE(pointer)                                                                           \
-    do {                                                                                           \
-        if (!ctx) return N4M_ERR_NULL_POINTER;                                                     \
-        if (!(pointer)) return n4m_fail(ctx, N4M_ERR_NULL_POINTER, "%s is NULL", #pointer);        \
-    } while (0)
+static inline n4m_status_t check_context(const n4m_context_t *ctx) {
+    if (!ctx) return N4M_ERR_NULL_POINTER;
+    return ctx->mark == &n4m_context_mark ? N4M_OK : N4M_ERR_ABI_MISMATCH;
+}
+
+static inline n4m_status_t check_pointer(n4m_context_t *ctx, const void *pointer,
+                                         const char *name) {
+    TRY(check_context(ctx));
+    if (pointer) return N4M_OK;
+    n4m_fail(ctx, N4M_ERR_NULL_POINTER, "%s is NULL", name);
+    return N4M_ERR_NULL_POINTER;
+}
+
+/* Returns from the function unless `ctx` is ours and this pointer is not NULL. */
+#define REQUIRE(pointer) TRY(check_pointer(ctx, pointer, #pointer))
 
 n4m_status_t n4m_out_of_memory(n4m_context_t *ctx);
 n4m_status_t n4m_require_kernel(n4m_context_t *ctx);

@@ -108,12 +108,21 @@ n4m_status_t n4m_out_of_memory(n4m_context_t *ctx) {
     return n4m_fail(ctx, N4M_ERR_OUT_OF_MEMORY, "out of memory");
 }
 
-const char *n4m_context_last_error(const n4m_context_t *ctx) { return ctx ? ctx->message : ""; }
+#define FOREIGN "belongs to another library, such as libn4m"
+#define FOR_BOTH "a program that uses both must compile n4m-stats with N4M_STATS_OWN_NAMES"
+
+const char *n4m_context_last_error(const n4m_context_t *ctx) {
+    if (check_context(ctx) == N4M_OK) return ctx->message;
+    return ctx ? "the context " FOREIGN "; " FOR_BOTH : "";
+}
 
 static const n4m_stats_error_t no_error = {-1, -1, "", "", "", "", "", -1, -1};
 
 const n4m_stats_error_t *n4m_stats_last_error(const n4m_context_t *ctx) {
-    return ctx ? &ctx->error : &no_error;
+    static const n4m_stats_error_t foreign = {
+        -1, -1, "foreign_context", "ctx", FOREIGN, FOR_BOTH, "", -1, -1};
+    if (check_context(ctx) == N4M_OK) return &ctx->error;
+    return ctx ? &foreign : &no_error;
 }
 
 int64_t n4m_stats_last_error_row(const n4m_context_t *ctx) {
@@ -121,7 +130,7 @@ int64_t n4m_stats_last_error_row(const n4m_context_t *ctx) {
 }
 
 void n4m_context_clear_error(n4m_context_t *ctx) {
-    if (!ctx) return;
+    if (check_context(ctx) != N4M_OK) return;
     ctx->message[0] = '\0';
     ctx->error = no_error;
 }

@@ -24,6 +24,25 @@
 #endif
 #endif
 
+/* libn4m exports these names too. For a program that uses both libraries, define
+ * N4M_STATS_OWN_NAMES when you compile this library and the files that call it. */
+#ifdef N4M_STATS_OWN_NAMES
+#define n4m_check_abi_compatibility n4m_stats_own_check_abi_compatibility
+#define n4m_context_clear_error n4m_stats_own_context_clear_error
+#define n4m_context_create n4m_stats_own_context_create
+#define n4m_context_destroy n4m_stats_own_context_destroy
+#define n4m_context_get_num_threads n4m_stats_own_context_get_num_threads
+#define n4m_context_last_error n4m_stats_own_context_last_error
+#define n4m_context_set_num_threads n4m_stats_own_context_set_num_threads
+#define n4m_get_abi_version_int n4m_stats_own_get_abi_version_int
+#define n4m_get_abi_version_major n4m_stats_own_get_abi_version_major
+#define n4m_get_abi_version_minor n4m_stats_own_get_abi_version_minor
+#define n4m_get_abi_version_patch n4m_stats_own_get_abi_version_patch
+#define n4m_get_version_string n4m_stats_own_get_version_string
+#define n4m_stats_regression_scores n4m_stats_own_regression_scores
+#define n4m_status_to_string n4m_stats_own_status_to_string
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -48,7 +67,9 @@ typedef enum n4m_status {
 /* A few words for any status: a static string, never NULL. */
 N4M_API const char *n4m_status_to_string(n4m_status_t status);
 
-/* Holds the last error, the settings and some working memory. For one thread at a time. */
+/* Holds the last error, the settings and some working memory. For one thread at a time.
+ * Every function refuses with ABI_MISMATCH a context that another library made, such as libn4m or
+ * another copy of this one, and leaves it as it is. Its last error then says so. */
 typedef struct n4m_context n4m_context_t;
 
 /* Makes a context for you to destroy. The environment variables N4M_STATS_KERNEL,
@@ -80,6 +101,7 @@ N4M_API const char *n4m_context_last_error(const n4m_context_t *ctx);
  *   "needs_argument"     which     k, reference, y_upper, y_train or y_true
  *   "wrong_prediction"   which     the metric, which is named, scores another kind of prediction
  *   "level"              y_pred    a level out of range, repeated or lacking
+ *   "foreign_context"    ctx       another library made it; `problem` and `advice` say more
  *   "other"                        later releases may tell more kinds apart */
 typedef struct n4m_stats_error {
     int64_t row, column; /* of the value at fault; -1 if there is none, or its column is shared */

@@ -1,5 +1,6 @@
 """The C library as it is built and installed."""
 
+import ctypes
 import json
 import re
 import shutil
@@ -27,6 +28,17 @@ def test_it_exports_what_the_headers_declare_and_nothing_else():
     assert set(pinned) <= set(declared)
 
 
+def test_every_function_refuses_a_context_of_another_library():
+    ours = ctypes.CDLL(ROOT / "build/libn4m_stats.so")
+    text = "".join(header.read_text() for header in HEADERS)
+    names = re.findall(r"n4m_status_t\s+(\w+)\(n4m_context_t \*ctx", text)
+    assert len(names) > 30
+    foreign = ctypes.create_string_buffer(1 << 20)
+    for argument in (None, foreign):
+        assert {getattr(ours, name)(foreign, *[argument] * 8) for name in names} == {12}
+    assert not any(foreign.raw)
+
+
 def test_the_python_extension_hides_the_names_that_libn4m_has_too():
     assert exported(_native.__file__) == ["PyInit__native"]
 
@@ -52,9 +64,8 @@ def test_each_header_compiles_clean_by_itself(header, compiler):
 def test_install_honours_prefix_and_destdir(tmp_path):
     run("make", "-C", ROOT, "install", "PREFIX=/opt/n4m", f"DESTDIR={tmp_path}")
     lib = tmp_path / "opt/n4m/lib"
-    assert sorted(path.name for path in lib.parent.glob("include/n4m/*")) == [
-        h.name for h in HEADERS
-    ]
+    include = lib.parent / "include"
+    assert sorted(include.rglob("*.h")) == [include / "n4m-stats/n4m" / h.name for h in HEADERS]
     assert "[libn4m_stats.so.1]" in run("readelf", "-d", lib / "libn4m_stats.so")
     assert (lib / "libn4m_stats.a").exists()
     assert (lib / "pkgconfig/n4m-stats.pc").read_text().startswith("prefix=/opt/n4m\n")
