@@ -19,7 +19,7 @@ endif
 
 OBJECTS := $(SOURCES:%.c=build/native/%.o)
 
-.PHONY: lib install
+.PHONY: lib install amalgamation
 lib: build/$(LINK_NAME) build/libn4m_stats.a
 
 build/native/%.o: %.c $(HEADERS)
@@ -36,9 +36,10 @@ build/libn4m_stats.a: $(OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
 
+# libn4m has headers named n4m/n4m.h and n4m/metrics.h too, so ours lie a folder deeper.
 install: lib
-	install -d "$(DESTDIR)$(INCLUDEDIR)/n4m" "$(DESTDIR)$(LIBDIR)/pkgconfig"
-	install -m 644 include/n4m/*.h "$(DESTDIR)$(INCLUDEDIR)/n4m"
+	install -d "$(DESTDIR)$(INCLUDEDIR)/n4m-stats/n4m" "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	install -m 644 include/n4m/*.h "$(DESTDIR)$(INCLUDEDIR)/n4m-stats/n4m"
 	install -m 644 build/libn4m_stats.a "$(DESTDIR)$(LIBDIR)"
 	install -m 755 build/$(SONAME) "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINK_NAME)"
@@ -46,5 +47,12 @@ install: lib
 	    'libdir=$(LIBDIR:$(PREFIX)/%=$${prefix}/%)' \
 	    'includedir=$(INCLUDEDIR:$(PREFIX)/%=$${prefix}/%)' '' \
 	    'Name: n4m-stats' 'Description: Exact regression scores' 'Version: $(VERSION)' \
-	    'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -ln4m_stats' 'Libs.private: -pthread -lm' \
+	    'Cflags: -I$${includedir}/n4m-stats' \
+	    'Libs: -L$${libdir} -ln4m_stats' 'Libs.private: -pthread -lm' \
 	    > "$(DESTDIR)$(LIBDIR)/pkgconfig/n4m-stats.pc"
+
+# The whole library as n4m_stats.c and n4m_stats.h.
+amalgamation: build/amalgamation/n4m_stats.c
+
+build/amalgamation/n4m_stats.c: tools/amalgamate.py $(SOURCES) $(HEADERS) LICENSE
+	$(PYTHON) tools/amalgamate.py $(@D) $(SOURCES)

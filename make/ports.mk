@@ -6,7 +6,7 @@ ZIG_CC = $(CURDIR)/$(VENV)/bin/python -m ziglang cc -target $(shell uname -m)-li
 # zig's own runtime reports no features of the processor, which would leave only the SSE2 kernel.
 ZIG_LINK = $(ZIG_CC) -shared -s $(shell gcc -print-libgcc-file-name)
 
-.PHONY: wheel test-ports
+.PHONY: wheel test-ports test-c-projects
 wheel: build/wheel/.built
 
 # zig compiles against the headers and symbols of an old glibc, so no container is needed.
@@ -24,3 +24,7 @@ $(FREE_THREADED)/.ready: | $(UV)
 test-ports: $(VENV)/.test lib wheel r $(FREE_THREADED)/.ready | $(PYTHON_313_READY)
 	PYTHON_313=$(PYTHON_313) PYTHON_314T=$(FREE_THREADED)/bin/python \
 	    $(PYTEST) -m slow tests/platforms tests/packages tests/r $(PYTEST_ARGS)
+
+# The one-file library and CMake with more compilers and flags than test-embedding has time for.
+test-c-projects: $(VENV)/.test lib build/peers/.libn4m
+	$(PYTEST) tests/embedding/test_c_projects.py $(PYTEST_ARGS)

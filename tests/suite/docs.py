@@ -13,7 +13,8 @@ from .builds import ROOT
 PAGES = [ROOT / "README.md", ROOT / "wasm/README.md", *sorted(ROOT.glob("docs/*.md"))]
 PROGRAMS = {
     "js": "node --input-type=module",
-    "c": "cc -xc -std=c99 -Wall -Werror - -I$PREFIX/include -L$PREFIX/lib -ln4m_stats && ./a.out",
+    "c": "cc -xc -std=c99 -Wall -Werror - -I$PREFIX/include/n4m-stats -L$PREFIX/lib -ln4m_stats"
+    " && ./a.out",
 }
 
 
