@@ -50,6 +50,10 @@ static inline n4m_status_t rank(n4m_stats_input_t input, n4m_stats_resampling_t 
     return n4m_stats_rank(ctx, config, &input, &resampling, fresh());
 }
 
+static inline n4m_status_t calibrate(n4m_stats_input_t input) {
+    return n4m_stats_calibration(ctx, config, &input, fresh());
+}
+
 static inline n4m_stats_resampling_t resamples(int64_t count) {
     n4m_stats_resampling_t resampling = n4m_stats_resampling();
     resampling.n_resamples = count;

@@ -128,9 +128,10 @@ static void test_stack(void) {
           56 * 1024); /* n4m.h says 64, of which the caller needs some */
 }
 
-int main(void) {
+/* The stated stack is that of an optimised build. Any other passes "unoptimised". */
+int main(int argc, char **argv) {
     test_arena();
     test_an_exhausted_arena();
-    test_stack();
+    if (argc < 2 || strcmp(argv[1], "unoptimised") != 0) test_stack();
     return 0;
 }

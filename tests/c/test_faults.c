@@ -58,7 +58,7 @@ static n4m_status_t score(void) {
     return checked(status, result);
 }
 
-/* These three expect their own first result, which is that of one thread with no failure. */
+/* These four expect their own first result, which is that of one thread with no failure. */
 static n4m_status_t as_at_first(n4m_status_t status, n4m_stats_result_t *result) {
     return expected ? checked(status, result) : (expected = result, status);
 }
@@ -78,6 +78,13 @@ static n4m_status_t rank(void) {
 static n4m_status_t calibrate(void) {
     n4m_stats_result_t *result = UNTOUCHED;
     const n4m_status_t status = n4m_stats_calibration(ctx, config, &input, &result);
+    return as_at_first(status, result);
+}
+
+static n4m_status_t judge_a_failed_fit(void) {
+    const double observed[] = {1, 2, 3}, predicted[] = {1, INFINITY, 2};
+    n4m_stats_result_t *result = UNTOUCHED;
+    const n4m_status_t status = n4m_fit_score(ctx, NULL, observed, predicted, 3, NULL, 0, &result);
     return as_at_first(status, result);
 }
 
@@ -160,7 +167,8 @@ static void fail_every_step(n4m_status_t (*scenario)(void)) {
     countdown = threads_started = 0;
     OK(n4m_context_set_num_threads(ctx, 1));
     expected = NULL;
-    const int is_its_own = scenario == bootstrap || scenario == rank || scenario == calibrate;
+    const int is_its_own = scenario == bootstrap || scenario == rank || scenario == calibrate ||
+                           scenario == judge_a_failed_fit;
     OK(is_its_own ? scenario() : n4m_stats_score(ctx, config, &input, &expected));
     CHECK(threads_started == 0);
     OK(n4m_context_set_num_threads(ctx, 0));
@@ -200,7 +208,7 @@ static void test_thread_limits(void) {
 
 static void test_ranks_and_series(const double *x, const int32_t *groups) {
     static const int32_t means[13];
-    double times[40];
+    static double times[40];
     memcpy(times, x, sizeof times);
     times[7] = NAN;
     input = n4m_stats_pairs(x, x + ROWS, 40);
@@ -222,6 +230,8 @@ static void test_ranks_and_series(const double *x, const int32_t *groups) {
     input.n_train = 40;
     OK(n4m_stats_config_set_metrics(ctx, config, "mase"));
     fail_every_step(rank);
+    series.means = NULL;
+    fail_every_step(bootstrap);
 }
 
 static void test_forecasts(const double *x) {
@@ -275,6 +285,7 @@ int main(void) {
     OK(n4m_stats_config_set_nan_policy(ctx, config, N4M_STATS_NAN_OMIT_ROW));
     fail_every_step(stream_groups);
     fail_every_step(open_format_1);
+    fail_every_step(judge_a_failed_fit);
 
     input = n4m_stats_pairs(x, x + ROWS, 40);
     input.n_columns = 2;

@@ -28,6 +28,11 @@ static void check_defaults(n4m_stats_input_t input, int32_t with, const char *na
     OK(n4m_stats_accumulator_update(ctx, sums, &input));
     OK(n4m_stats_accumulator_merge(ctx, sums, empty));
     OK(n4m_stats_accumulator_merge(ctx, empty, sums));
+    static char bytes[N4M_STATS_ACCUMULATOR_MAX_BYTES];
+    size_t size;
+    OK(n4m_stats_accumulator_to_bytes(ctx, empty, bytes, sizeof bytes, &size));
+    n4m_stats_accumulator_destroy(empty);
+    OK(n4m_stats_accumulator_from_bytes(ctx, bytes, size, &empty));
     OK(n4m_stats_accumulator_result(ctx, empty, &streamed));
     OK(n4m_stats_score(ctx, NULL, &input, &usual));
     OK(n4m_stats_config_set_metrics(ctx, own, names));
@@ -81,6 +86,33 @@ static void test_other_dtypes(void) {
     REFUSED(n4m_stats_score(ctx, NULL, &input, &mixed), DTYPE_MISMATCH, "row 1100, member 2;");
 }
 
+/* Members as floats, out of alignment, and with unlike strides. */
+static void test_layouts(const double *levels) {
+    static float narrow[ROWS][M];
+    static char shifted[sizeof x + 1];
+    static double apart[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        for (int k = 0; k < M; k++) apart[i] = x[i][k] = narrow[i][k] = (float)x[i][k];
+    memcpy(shifted + 1, x, sizeof x);
+    forecast.levels = levels;
+    ask_for(levels ? "wis,mae" : "crps,spread,mae", N4M_STATS_NAN_RAISE);
+    for (int way = 0; way < 4; way++) {
+        const n4m_stats_input_t input = with_members();
+        OK(score(input));
+        n4m_stats_result_t *plain = taken();
+        for (int k = 0; k < M; k++) {
+            if (way == 0)
+                views[k] = (n4m_stats_array_t){&narrow[0][k], sizeof *narrow, 0, N4M_STATS_FLOAT32};
+            if (way == 1) views[k].data = shifted + 1 + 8 * k;
+        }
+        if (way == 2) views[M - 1] = n4m_stats_doubles(apart);
+        if (way == 3) views[M - 1].column_stride = 8;
+        OK(score(input));
+        check_same_as(plain);
+    }
+    forecast.levels = NULL;
+}
+
 static void test_refusals(void) {
     n4m_stats_input_t input = with_members();
     input.n_forecasts = 2;
@@ -111,10 +143,6 @@ static n4m_stats_input_t two_forecasts(const double *levels, const double *secon
     input.forecasts = two;
     input.n_columns = input.n_forecasts = 2;
     return input;
-}
-
-static n4m_status_t calibrate(n4m_stats_input_t input) {
-    return n4m_stats_calibration(ctx, config, &input, fresh());
 }
 
 static void test_calibration(void) {
@@ -201,12 +229,38 @@ static void test_sizes_without_a_common_divisor(void) {
     REFUSED(bootstrap(input, resampling), INVALID_ARGUMENT, "too many sizes");
 }
 
+static void test_a_faulty_member_is_named(void) {
+    const double infinite[] = {INFINITY}, missing[] = {NAN};
+    const n4m_stats_array_t bad[] = {n4m_stats_doubles(infinite), n4m_stats_doubles(missing),
+                                     n4m_stats_doubles(y)};
+    const n4m_stats_forecast_t two[] = {{1, bad + 2, NULL}, {3, bad, NULL}};
+    n4m_stats_input_t input = n4m_stats_pairs(y, NULL, 1);
+    input.forecasts = two;
+    input.n_columns = input.n_forecasts = 2;
+    ask_for("crps", N4M_STATS_NAN_RAISE);
+    REFUSED(score(input), INVALID_ARGUMENT, "at row 0, column 1, member ");
+}
+
+static void test_open_bounds(void) {
+    n4m_stats_input_t input =
+        n4m_stats_pairs((const double[]){1, 5}, (const double[]){-INFINITY, 0}, 2);
+    input.y_upper = n4m_stats_doubles((const double[]){INFINITY, 4});
+    ask_for("coverage,width,interval_score(0.5)", N4M_STATS_NAN_RAISE);
+    OK(score(input));
+    CHECK(value("coverage", 0) == 0.5 && value("width", 0) == INFINITY);
+    CHECK(value("interval_score(0.5)", 0) == INFINITY);
+    input.y_upper = (n4m_stats_array_t){(const int64_t[]){INT64_MAX, 4}, 8, 0, N4M_STATS_INT64};
+    REFUSED(score(input), DTYPE_MISMATCH, "y_upper has an integer");
+}
+
 int main(void) {
     fill(y, ROWS);
     for (int i = 0; i < ROWS; i++) fill(x[i], M);
     OK(n4m_context_create(&ctx));
     test_defaults();
     test_other_dtypes();
+    test_layouts(NULL);
+    test_layouts((const double[]){0.25, 0.5, 0.75});
     test_refusals();
     test_calibration();
     test_levels();
@@ -214,5 +268,7 @@ int main(void) {
     test_resampling("crps(fair),median_ae", NULL);
     test_resampling("wis,wql,mae", (const double[]){0.5, 0.25, 0.75});
     test_sizes_without_a_common_divisor();
+    test_a_faulty_member_is_named();
+    test_open_bounds();
     finish();
 }

@@ -1,4 +1,4 @@
-/* Ranking models, and drawing runs of times. */
+/* Ranking models, drawing runs of times, and intervals at the edge of a metric's range. */
 #include "asking.h"
 
 enum { N = 64, MODELS = 4 };
@@ -60,6 +60,8 @@ static void each_target_has_its_own_ranking(void) {
     resampling.baseline = 0;
     REFUSED(rank(input, resampling), INVALID_ARGUMENT, "no place in a ranking");
     REFUSED(bootstrap(input, resampling), INVALID_ARGUMENT, "each target by itself");
+    input.weights = input.y_pred;
+    REFUSED(rank(input, resamples(49)), INVALID_ARGUMENT, "with the same weights");
     input.y_true = input.y_pred;
     REFUSED(rank(input, resamples(49)), INVALID_ARGUMENT, "rank each target by itself");
     input = scaled_by(2, 3, 4, 1.5);
@@ -68,6 +70,8 @@ static void each_target_has_its_own_ranking(void) {
     REFUSED(rank(input, resamples(49)), INVALID_ARGUMENT, "rank each target by itself");
     input.n_rows = 0;
     REFUSED(rank(input, resamples(49)), INVALID_ARGUMENT, "no rows");
+    input.n_rows = -1;
+    REFUSED(rank(input, resamples(49)), SHAPE_MISMATCH, "-1 rows");
 }
 
 static void the_order_of_rows_with_times_does_not_show(const char *metric) {
@@ -113,6 +117,54 @@ static void a_row_needs_a_finite_time(void) {
     CHECK(value("n", 0) == 0 && value("block", 0) == 0 && isnan(value("rank", 0)));
 }
 
+static void an_interval_keeps_to_the_range_of_its_metric(void) {
+    const n4m_stats_input_t input = scaled_by(1.5, 3, 1, -1);
+    ask_for("within_2fold,smape,mae", N4M_STATS_NAN_RAISE);
+    OK(bootstrap(input, resamples(99)));
+    /* Clopper and Pearson: 1 - 0.025^(1 / 64) is 5.6%. */
+    CHECK(value("within_2fold_high", 0) == 100 && floor(10 * value("within_2fold_low", 0)) == 943);
+    CHECK(value("within_2fold_low", 1) == 0 && floor(10 * value("within_2fold_high", 1)) == 56);
+    CHECK(isnan(value("within_2fold_low", 3)) && value("smape_high", 3) == 2);
+    CHECK(value("mae_low", 2) == 0 && value("mae_high", 2) == 0);
+
+    n4m_stats_resampling_t resampling = resamples(99);
+    resampling.baseline = 0;
+    ask_for("mse", N4M_STATS_NAN_RAISE);
+    OK(bootstrap(scaled_by(1.5, 1e300, 1, 1.5), resampling));
+    CHECK(value("mse_diff", 1) == INFINITY && value("mse_diff_high", 1) == INFINITY);
+    CHECK(value("mse_diff_high", 2) < 0 && value("mse_diff_low", 3) == 0 && value("mse_p", 3) == 1);
+}
+
+static void a_model_without_a_score_is_compared_with_none(void) {
+    const n4m_stats_input_t input = scaled_by(-1, 3, 2, 1.5);
+    n4m_stats_resampling_t resampling = resamples(49);
+    for (int i = 0; i < N; i++) times[i] = i;
+    resampling.times = times;
+    ask_for("gmfe", N4M_STATS_NAN_RAISE);
+    OK(rank(input, resampling));
+    CHECK(isnan(value("rank", 0)) && value("rank", 3) == 1);
+    resampling.baseline = 1;
+    OK(bootstrap(input, resampling));
+    CHECK(isnan(value("gmfe_p", 0)) && isnan(value("gmfe_diff", 0)) && value("gmfe_p", 2) < 1);
+}
+
+static void each_of_many_models_has_its_own_k(void) {
+    int64_t ks[20];
+    int32_t clusters[N];
+    n4m_stats_input_t input = scaled_by(1.5, 1, 1, 1);
+    n4m_stats_resampling_t resampling = resamples(39);
+    for (int j = 0; j < 20; j++) ks[j] = 20 - j;
+    for (int i = 0; i < N; i++) times[i] = clusters[i] = i / 4;
+    input.n_columns = 20;
+    input.y_pred.column_stride = 0;
+    input.ks = ks;
+    resampling.times = times;
+    resampling.clusters = clusters;
+    ask_for("aic", N4M_STATS_NAN_RAISE);
+    OK(rank(input, resampling));
+    for (int j = 0; j < 20; j++) CHECK(value("rank", j) == 20 - j && value("n_units", j) == N / 4);
+}
+
 int main(void) {
     fill(y, N);
     OK(n4m_context_create(&ctx));
@@ -122,5 +174,8 @@ int main(void) {
     the_order_of_rows_with_times_does_not_show("rmse");
     the_order_of_rows_with_times_does_not_show("median_ae");
     a_row_needs_a_finite_time();
+    an_interval_keeps_to_the_range_of_its_metric();
+    a_model_without_a_score_is_compared_with_none();
+    each_of_many_models_has_its_own_k();
     finish();
 }

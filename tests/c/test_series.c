@@ -256,6 +256,23 @@ static void a_series_sees_its_history_up_to_its_cutoff(void) {
     CHECK(value("mae", 3) == 12);
 }
 
+/* So many rows that threads share the histories. */
+static void threads_name_the_first_fault_of_the_histories(void) {
+    enum { N = 140000 };
+    static double history[N], times[N];
+    static int32_t codes[N];
+    for (int i = 0; i < N; i++) times[i] = i, codes[i] = i / (N / 4);
+    n4m_stats_input_t input = after(history, times, N);
+    input.n_rows = input.n_groups = 4;
+    input.groups = (const int32_t[]){0, 1, 2, 3};
+    input.train_groups = codes;
+    ask_for("mase", N4M_STATS_NAN_RAISE);
+    times[N - 1] = times[N - 2];
+    REFUSED(score(input), INVALID_ARGUMENT, "repeats a time of its series at row 139999");
+    history[N / 4 - 1] = INFINITY;
+    REFUSED(score(input), INVALID_ARGUMENT, "y_train is infinite at row 34999");
+}
+
 int main(void) {
     OK(n4m_context_create(&ctx));
     a_score_is_the_mean_of_its_series();
@@ -267,5 +284,6 @@ int main(void) {
     times_put_a_history_in_order();
     a_season_allows_no_gap_but_a_weekend();
     a_series_sees_its_history_up_to_its_cutoff();
+    threads_name_the_first_fault_of_the_histories();
     finish();
 }

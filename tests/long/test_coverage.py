@@ -1,6 +1,8 @@
 """Branch coverage of csrc/, from the suite on each kernel and the C tests."""
 
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 
 from core.test_stored import (
     IMPOSSIBLE,
@@ -18,20 +20,28 @@ from suite.catalogue import FAMILIES
 from suite.toolchains import core, program, run
 from suite.verdict import C_FAMILIES
 
+PROGRAMS = ["compare_passes", *sorted(file.stem for file in builds.ROOT.glob("tests/c/test_*.c"))]
+ARGUMENTS = {"compare_passes": [20_000, 1], "test_balls": [100], "test_bounds": ["unoptimised"]}
+
 
 def test_branch_coverage(tmp_path, capsys):
     objects = core("coverage")
     for stale in objects[0].parent.glob("*.gcda"):
         stale.unlink()
     cases = [case for family in C_FAMILIES for case in FAMILIES[family]()]
-    for kernel in builds.KERNELS:
-        for exact_only in (False, True):
-            builds.in_program(cases, program("coverage", "run_cases"), kernel, exact_only)
-        check_bootstraps(program("coverage", "run_bootstraps"), kernel)
-    # The stack that test_bounds allows is that of an optimised build.
-    for name in {file.stem for file in builds.ROOT.glob("tests/c/test_*.c")} - {"test_bounds"}:
-        run(*program("coverage", name), *([100] if name == "test_balls" else []))
-    run(*program("coverage", "compare_passes"), 20_000, 1)
+    suite, bootstraps = program("coverage", "run_cases"), program("coverage", "run_bootstraps")
+
+    def run_program(name):
+        run(*program("coverage", name), *ARGUMENTS.get(name, []))
+
+    # Each program adds its counts under a lock when it ends.
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = [pool.submit(run_program, name) for name in PROGRAMS]
+        for kernel in builds.KERNELS:
+            jobs += [pool.submit(builds.in_program, cases, suite, kernel, x) for x in (False, True)]
+            jobs += [pool.submit(check_bootstraps, bootstraps, kernel)]
+    for job in jobs:
+        job.result()
     states = [format_1(*state) for state in IMPOSSIBLE.values()] + LATER
     states += [format_2(**changes) for changes in MALFORMED.values()]
     states += [bytes.fromhex(stored["bytes"]) for stored in VERSION_1 + VERSION_2]
@@ -60,4 +70,4 @@ def test_branch_coverage(tmp_path, capsys):
             *(f"\n{place}: {sum(x)} of {len(x)}" for place, x in sorted(best.items()) if not all(x))
         )
         print(f"{taken} of {total} branches taken: {taken / total:.1%}")
-    assert taken / total > 0.92
+    assert taken / total > 0.96
