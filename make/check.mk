@@ -6,7 +6,7 @@ PYTEST := $(VENV)/bin/python -m pytest -q
 test: $(VENV)/.test lib page build/peers/.libn4m
 	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
 
-test-embedding: build/peers/.libn4m
+test-platforms: build/peers/.libn4m
 test-embedding test-platforms: test-%: $(VENV)/.test lib
 	$(PYTEST) -m "not slow" tests/$*
 

@@ -21,10 +21,10 @@ build/wheel/.built: build/dist/.built $(VENV)/.extra-ports make/ports.mk
 $(FREE_THREADED)/.ready: | $(UV)
 	$(call conda,python-freethreading=3.14,$(FREE_THREADED))
 
-test-ports: $(VENV)/.test lib wheel r $(FREE_THREADED)/.ready | $(PYTHON_313_READY)
+test-ports: $(VENV)/.test lib build/peers/.libn4m wheel r $(FREE_THREADED)/.ready | $(PYTHON_313_READY)
 	PYTHON_313=$(PYTHON_313) PYTHON_314T=$(FREE_THREADED)/bin/python \
 	    $(PYTEST) -m slow tests/platforms tests/packages tests/r $(PYTEST_ARGS)
 
-# The one-file library and CMake with more compilers and flags than test-embedding has time for.
+# The one-file library and CMake with more compilers and flags than test-platforms has time for.
 test-c-projects: $(VENV)/.test lib build/peers/.libn4m
-	$(PYTEST) tests/embedding/test_c_projects.py $(PYTEST_ARGS)
+	$(PYTEST) tests/platforms/test_c_projects.py $(PYTEST_ARGS)
