@@ -33,12 +33,12 @@ def project(tmp_path, monkeypatch):
     return tmp_path
 
 
-def check_suite(folder, kernels=builds.KERNELS, runner=()):
+def check_suite(folder, kernels=builds.KERNELS, runner=(), families=C_FAMILIES):
     run(*runner, folder / "test_interface")
     for kernel in kernels:
         command = [*runner, folder / "run_cases", "hostile"]
         answer = functools.partial(builds.in_program, command=command, kernel=kernel)
-        assert faults_of(answer, C_FAMILIES) == []
+        assert faults_of(answer, families) == []
         check_bootstraps([*runner, folder / "run_bootstraps"], kernel)
 
 
@@ -83,11 +83,10 @@ def test_one_file_on_arm_whose_compilers_fuse_by_default(pair):
 @pytest.mark.parametrize(
     "compiler",
     [
-        f"gcc {STRICT}",
         f"clang {STRICT}",
         *(
             pytest.param(TOOLCHAINS[name][0], marks=slow, id=name)
-            for name in ("bare", "musl", "aarch64", "windows-gcc", "windows-clang")
+            for name in ("plain", "bare", "musl", "aarch64", "windows-gcc", "windows-clang")
         ),
     ],
     ids=lambda compiler: compiler.split()[0],
@@ -160,21 +159,29 @@ def copy_of_the_library(folder):
     return folder
 
 
-def check_find_package(project, prefix):
+def check_find_package(project, prefix, **how_much):
     found = "find_package(n4m-stats 0.3 REQUIRED)"
     moved = prefix.rename(project / "moved")
     assert [path.name for path in (moved / "include").iterdir()] == ["n4m-stats"]
     folder = build_with_cmake(project / "found", found, f"-DCMAKE_PREFIX_PATH={moved}")
-    check_suite(folder, builds.KERNELS[-1:])
+    check_suite(folder, **how_much)
 
 
-def test_add_subdirectory_and_then_find_package(project):
+@pytest.mark.parametrize(
+    ("option", "how_much"),
+    [
+        ("-DCMAKE_C_FLAGS=-DN4M_NO_SIMD", {"kernels": ["portable"], "families": ["tecator"]}),
+        pytest.param("-DCMAKE_BUILD_TYPE=Release", {}, marks=slow),
+    ],
+    ids=["brief", "whole"],
+)
+def test_add_subdirectory_and_then_find_package(project, option, how_much):
     copy_of_the_library(project / "n4m-stats")
-    options = ["-DN4M_STATS_INSTALL=ON", "-DN4M_STATS_OWN_NAMES=ON"]
+    options = [option, "-DN4M_STATS_INSTALL=ON", "-DN4M_STATS_OWN_NAMES=ON"]
     folder = build_with_cmake(project / "added", "add_subdirectory(n4m-stats)", *options)
-    check_suite(folder, builds.KERNELS[-1:])
+    check_suite(folder, **how_much)
     run("cmake", "--install", folder, "--prefix", project / "prefix")
-    check_find_package(project, project / "prefix")
+    check_find_package(project, project / "prefix", **how_much)
     assert " T n4m_stats_own_context_create\n" in run("nm", project / "found/run_cases")
 
 

@@ -1,6 +1,10 @@
 """Holds a build to the oracle, and to the bits of the portable kernel."""
 
 import functools
+import hashlib
+import os
+import pickle
+from pathlib import Path
 
 from . import builds, oracle
 from .first_pass import FAMILIES  # the catalogue's, and its own
@@ -16,10 +20,23 @@ def faults(cases, outcomes, wanted, portable):
             yield f"{fields} differ from the portable kernel's in {case}"
 
 
+def expected_of(cases):
+    """The oracle is slow, so test runs share its answers while neither it nor a case changes."""
+    sources = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
+    digest = hashlib.sha256(repr([sources, [case.line() for case in cases]]).encode())
+    kept = builds.ROOT / "build/oracle" / digest.hexdigest()
+    if not kept.exists():
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        fresh = kept.with_suffix(f".{os.getpid()}")  # another run may be writing it too
+        fresh.write_bytes(pickle.dumps(list(map(oracle.expected, cases))))
+        fresh.replace(kept)
+    return pickle.loads(kept.read_bytes())
+
+
 @functools.cache
 def answers(family):
     cases = FAMILIES[family]()
-    return cases, list(map(oracle.expected, cases)), builds.in_python(cases, "portable")
+    return cases, expected_of(cases), builds.in_python(cases, "portable")
 
 
 def faults_of(run, families):
