@@ -38,7 +38,7 @@ if(MSVC)
     target_compile_options(n4m_stats PRIVATE /std:c11 /fp:precise /utf-8)
 else()
     target_compile_features(n4m_stats PRIVATE c_std_99)
-    target_compile_options(n4m_stats PRIVATE -fno-fast-math -ffp-contract=off)
+    target_compile_options(n4m_stats PRIVATE -ffp-contract=off -fno-fast-math)
 endif()
 
 if(UNIX AND NOT EMSCRIPTEN)
