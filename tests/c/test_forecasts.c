@@ -92,7 +92,8 @@ static void test_layouts(const double *levels) {
     static char shifted[sizeof x + 1];
     static double apart[ROWS];
     for (int i = 0; i < ROWS; i++)
-        for (int k = 0; k < M; k++) apart[i] = x[i][k] = narrow[i][k] = (float)x[i][k];
+        for (int k = 0; k < M; k++)
+            apart[i] = x[i][k] = narrow[i][k] = (float)((i * 37 + k * 501) % 2048) / 512;
     memcpy(shifted + 1, x, sizeof x);
     forecast.levels = levels;
     ask_for(levels ? "wis,mae" : "crps,spread,mae", N4M_STATS_NAN_RAISE);

@@ -60,14 +60,15 @@ def build_pair(compiler):
         run(*compiler.split(), "-I.", f"{name}.c", "n4m_stats.o", "-lm", "-o", name)
 
 
+def test_one_file_with_plain_cc(pair):
+    build_pair("cc -O2")
+    check_suite(pair, builds.KERNELS[-1:])
+    check_suite(pair, builds.KERNELS[:-1], families=["tecator"])
+
+
+@slow
 @pytest.mark.parametrize(
-    "compiler",
-    [
-        "gcc -O2",
-        pytest.param("gcc -O3 -march=native", marks=slow),
-        pytest.param("clang -O2", marks=slow),
-        pytest.param("clang -O2 -march=native", marks=slow),
-    ],
+    "compiler", ["gcc -O2", "gcc -O3 -march=native", "clang -O2", "clang -O2 -march=native"]
 )
 def test_one_file_keeps_its_bits_and_all_kernels(pair, compiler):
     build_pair(compiler)
