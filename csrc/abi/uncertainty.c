@@ -19,6 +19,8 @@ const char *n4m_stats_note_text(int32_t note) {
                                       "tell too little; use the p-value",
         [N4M_STATS_LASTING_ERRORS] =
             "may be too narrow: the errors stay alike for too much of the time that the rows span",
+        [N4M_STATS_NONE_RULED_OUT] = "may be too narrow, and no model is ruled out: each score is "
+                                     "that of one row; test them against a baseline",
     };
     return (uint32_t)note < sizeof texts / sizeof *texts ? texts[note] : "";
 }

@@ -88,6 +88,8 @@ static n4m_outcome rank_within(n4m_study *g, family f, n4m_model *models, double
         if (j % g->at_once == 0) STEP(n4m_study_columns(g, f.column + j, count_from(g, f, j)));
         n4m_statistic s = g->first_score[j % g->at_once];
         if (is_nan(s.estimate)) continue;
+        double *note = field_of(g, 0, OF_SCORE + INTERVAL_NOTE, f.column[j]);
+        if (s.is_extreme && (int)*note == N4M_STATS_AT_BOUND) *note = N4M_STATS_NONE_RULED_OUT;
         if (count > 0 && s.n_parts != models->score.n_parts)
             return FAULTY_INPUT; /* it has changed */
         s.estimate = n4m_loss_of(s.estimate, about);

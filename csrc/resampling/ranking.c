@@ -152,7 +152,9 @@ n4m_outcome n4m_rank_models(n4m_model *models, int64_t count, uint64_t *keys, co
                        .keys = keys,
                        .job = job,
                        .band = band};
-    if (!n4m_shortage(units, c.n_resamples, level)) STEP(find_p_values(c, units));
+    /* Resamples would drop one of two equal maxima in an eighth of all cases. */
+    if (!models->score.is_extreme && !n4m_shortage(units, c.n_resamples, level))
+        STEP(find_p_values(c, units));
     for (int64_t j = 0; j < count; j++)
         models[j].verdict[COULD_BE_BEST] = !(models[j].verdict[RANK_P_VALUE] + level <= 1);
     return DONE;

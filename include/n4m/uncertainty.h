@@ -66,7 +66,8 @@ typedef enum n4m_stats_note {
     N4M_STATS_FEW_RESAMPLES = 2, /* it is NaN: too few resamples have a score, for the level */
     N4M_STATS_AT_BOUND = 3,      /* it may be too narrow: no resample goes beyond a score */
     N4M_STATS_ONE_ROW_DECIDES = 4, /* it is NaN: a difference of two scores such as max_error */
-    N4M_STATS_LASTING_ERRORS = 5   /* it may be too narrow: ten blocks of times are too short */
+    N4M_STATS_LASTING_ERRORS = 5,  /* it may be too narrow: ten blocks of times are too short */
+    N4M_STATS_NONE_RULED_OUT = 6   /* as AT_BOUND, in a ranking by max_error, whose p is NaN */
 } n4m_stats_note_t;
 
 /* A note in words that can follow "the interval of rmse ": a static string; "" for any other. */

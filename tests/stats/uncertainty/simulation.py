@@ -117,7 +117,7 @@ RANKINGS = [
     (Setting("normal", 200, "weighted rows"), "rmse"),
     (Setting("clustered", 300, "clusters"), "rmse"),
     (Setting("autocorrelated", 500, "times"), "rmse"),
-    *((Setting("normal", 200), x) for x in ("pearson_r", "bias", "median_ae", "max_error")),
+    *((Setting("normal", 200), x) for x in ("pearson_r", "bias", "median_ae")),
 ]
 
 

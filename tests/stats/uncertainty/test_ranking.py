@@ -4,7 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from n4m._shared.binding import METRICS, Groups, N4mError, Options, Resampling, Rows, bootstrap_rows
+from n4m._shared.binding import (
+    METRICS,
+    Groups,
+    N4mError,
+    Options,
+    Resampling,
+    Rows,
+    bootstrap_rows,
+    lib,
+)
 from n4m.stats import compare, format_intervals, plot
 from stats.uncertainty import simulation
 from stats.uncertainty.test_bits import (
@@ -56,6 +65,10 @@ def test_every_metric_is_ranked_in_its_direction_with_the_intervals_of_a_bootstr
     cases = (of_form(form, 30, 4, metrics=spelt(name)) for form in FORMS)
     case = next(case for case in cases if allows(case, name))
     plain, fields = in_core(case), in_core(case | {"ranks": True})
+    if name == "max_error":  # which rules none out, and says so
+        assert (fields["max_error_note"] == lib.N4M_STATS_NONE_RULED_OUT).all()
+        assert (np.isnan(fields["p"]) & (fields["could_be_best"] == 1)).all()
+        fields["max_error_note"], fields["p"] = plain["max_error_note"], fields["could_be_best"]
     assert bits(fields, plain) == bits(plain, plain)
     x = fields[spelt(name)]
     loss = {"lower": x, "higher": -x, "near 0": abs(x), "near 1": abs(x - 1)}[METRICS[name].better]
