@@ -40,11 +40,12 @@ class Pivots:
             middle = values[(len(values) - 1) // 2], values[len(values) // 2]
             self.slack = 2 * max(middle[0] - estimate, estimate - middle[1], 0)
 
-    def ends(self, level, is_symmetric):
+    def ends(self, level, is_symmetric, margin):
         outside = len(self.squares) + 1 - (len(self.squares) + 1) * level
 
         def reach(squares, place):
-            return math.sqrt(max(sorted(squares)[-max(int(place), 1)], 0)) * self.error + self.slack
+            t = math.sqrt(max(sorted(squares)[-max(int(place), 1)], 0))
+            return (t + margin) * self.error + self.slack
 
         if is_symmetric:
             down = up = reach(map(abs, self.squares), outside)
@@ -52,8 +53,11 @@ class Pivots:
             down, up = (reach([side * x for x in self.squares], outside / 2) for side in (1, -1))
         return self.estimate - down, self.estimate + up
 
-    def p_value(self):
+    def evidence(self):
         lead = abs(self.estimate) - self.slack
         t = 0 if not lead > 0 else lead / self.error if self.error else math.inf
-        as_large = sum(not abs(x) < t * t for x in self.squares)
+        return t * t
+
+    def p_value(self):
+        as_large = sum(not abs(x) < self.evidence() for x in self.squares)
         return max((as_large + 1) / (len(self.squares) + 1), 1 if self.m < 2 else 2 ** (1 - self.m))

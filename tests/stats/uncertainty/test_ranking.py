@@ -4,10 +4,28 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from n4m._shared.binding import METRICS, Groups, N4mError, Options, Resampling, Rows, bootstrap_rows
+from n4m._shared.binding import (
+    METRICS,
+    Groups,
+    N4mError,
+    Options,
+    Resampling,
+    Rows,
+    bootstrap_rows,
+    lib,
+)
 from n4m.stats import compare, format_intervals, plot
 from stats.uncertainty import simulation
-from stats.uncertainty.test_bits import bits, in_core, ordinary, rows_of, spelt
+from stats.uncertainty.test_bits import (
+    FORMS,
+    allows,
+    assert_as_reference,
+    bits,
+    in_core,
+    of_form,
+    ordinary,
+    spelt,
+)
 
 RNG = np.random.default_rng(0)
 Y = RNG.normal(20, 3, 80)
@@ -44,17 +62,49 @@ def test_two_models_have_the_p_value_of_their_difference(metric):
 
 @pytest.mark.parametrize("name", METRICS)
 def test_every_metric_is_ranked_in_its_direction_with_the_intervals_of_a_bootstrap(name):
-    case = ordinary(30, 4, metrics=spelt(name), k=2, y_train=[1.0, 3.5, 2.0])
-    case |= {"reference": case["y_true"][::-1], "upper": case["y_pred"].max(axis=0) + 1}
-    rows, plain = rows_of(case, list(case["y_pred"])), in_core(case)
-    resampling = Resampling(0.8, 29, 30, 0, ranks=True)
-    fields = bootstrap_rows(Options.checked(spelt(name), 2), rows, resampling, lambda _: None)
+    cases = (of_form(form, 30, 4, metrics=spelt(name)) for form in FORMS)
+    case = next(case for case in cases if allows(case, name))
+    plain, fields = in_core(case), in_core(case | {"ranks": True})
+    if name == "max_error":  # which rules none out, and says so
+        assert (fields["max_error_note"] == lib.N4M_STATS_NONE_RULED_OUT).all()
+        assert (np.isnan(fields["p"]) & (fields["could_be_best"] == 1)).all()
+        fields["max_error_note"], fields["p"] = plain["max_error_note"], fields["could_be_best"]
     assert bits(fields, plain) == bits(plain, plain)
     x = fields[spelt(name)]
     loss = {"lower": x, "higher": -x, "near 0": abs(x), "near 1": abs(x - 1)}[METRICS[name].better]
     loss = abs(np.log(x)) if name == "afe" else loss
     assert fields["rank"].tolist() == [1 + (loss < each).sum() for each in loss]
     assert (fields["p"][fields["rank"] == 1] == 1).all()
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"weights": np.arange(40) % 3}, {"clusters": np.arange(40) % 13}]
+)
+@pytest.mark.parametrize(
+    ("form", "metric"),
+    [
+        ("points", "kge"),
+        ("points", "mdpe"),
+        ("bounds", "interval_score(0.5)"),
+        ("quantiles", "wis"),
+        ("ensemble", "spread_skill"),
+        ("losses", "mean"),
+    ],
+)
+def test_every_round_is_that_of_the_reference(form, metric, more):
+    assert_as_reference(of_form(form, 40, 5, metrics=metric, ranks=True, **more))
+
+
+def test_more_models_than_share_their_draws_each_with_its_own_k():
+    case = ordinary(20, 35, metrics="aic", ranks=True, k=1)
+    assert_as_reference(case)
+    ks = tuple(range(35))
+    rows = Rows(case["y_true"][:, None], list(case["y_pred"]), ks=ks)
+    ranks, alone = (
+        bootstrap_rows(Options.checked("aic", 1), rows, Resampling(0.8, 29, 0, 0, ranks=x), print)
+        for x in (True, False)
+    )
+    assert bits(ranks, alone) == bits(alone, alone)
 
 
 def test_half_is_worse_than_one_and_three_quarters():
@@ -103,7 +153,7 @@ def test_what_cannot_be_ranked():
 
 
 def test_the_set_keeps_the_best_and_drops_the_worse():
-    kept, dropped = simulation.ranking_rates(simulation.Setting("normal", 30), "rmse")
+    kept, dropped = simulation.ranking_rates(simulation.Setting("normal", 30), "rmse", 1000)
     assert kept >= 93
     assert dropped >= 90
 

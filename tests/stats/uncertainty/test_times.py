@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from n4m._shared.binding import N4mError
-from stats.uncertainty import simulation
+from stats.uncertainty import run_length, simulation
 from stats.uncertainty.test_bits import bits, in_core, ordinary
 
 
@@ -29,6 +29,16 @@ def test_the_result_says_which_length_was_chosen():
     chosen = in_core(case)
     assert 12 <= chosen["block"][0] == chosen["block"][1] <= 50
     assert bits(in_core(case | {"block": int(chosen["block"][0])}), chosen) == bits(chosen, chosen)
+
+
+@pytest.mark.parametrize("errors", ["normal", "clustered", "autocorrelated"])
+def test_the_length_follows_the_manual(errors):
+    for seed in range(10):
+        case = series(errors, 600, seed) | {
+            "baseline": 1,
+            "times": np.arange(600.0) // (1 + seed % 2),
+        }
+        assert in_core(case)["block"][0] == run_length.chosen(case, 1)
 
 
 def test_independent_errors_get_short_runs():
@@ -61,3 +71,18 @@ def test_a_time_that_is_missing_or_infinite():
     case["times"][3] = -np.inf
     with pytest.raises(N4mError, match="time is infinite at row 3"):
         in_core(case | {"nan_policy": "omit"})
+
+
+def test_the_widths_of_bounds_count_and_an_open_bound_gives_way_to_the_other():
+    case = series("normal", 500) | {"form": "bounds", "metrics": "coverage"}
+    lower = case["y_pred"][0]
+    slow = lower + 2 + np.sin(np.arange(500) / 5)
+    bounds = [
+        (lower, lower + 2),
+        (lower, slow),
+        (lower - np.inf, lower),
+        (lower - np.inf, slow + np.arange(500)),
+    ]
+    steady, waving, below, drifting = in_core(case | {"y_pred": np.stack(bounds).mT})["block"]
+    assert steady == below == in_core(series("normal", 500))["block"][0] < 4
+    assert min(waving, drifting) > 20
