@@ -51,7 +51,7 @@ static void test_refusals(void) {
     huge.y_pred = huge.y_true;
     REFUSED(n4m_stats_bootstrap(ctx, NULL, &huge, NULL, &result), UNSUPPORTED, "2^30");
     CHECK(*n4m_stats_note_text(N4M_STATS_AT_BOUND) && !*n4m_stats_note_text(N4M_STATS_NO_NOTE));
-    CHECK(!*n4m_stats_note_text(-1) && !*n4m_stats_note_text(6));
+    CHECK(!*n4m_stats_note_text(-1) && !*n4m_stats_note_text(7));
 }
 
 static int32_t cancel_at_once(void *calls, double fraction) {
