@@ -385,7 +385,7 @@ def test_the_members_of_an_ensemble_count_as_work_between_reports(metrics):
     assert heard == [0]
 
 
-def test_progress_rises_to_the_end_on_the_calling_thread():
+def progress_heard(threads):
     heard = []
     rows = Rows(np.tile(Y, 50)[:, None], [np.tile(A, 50), np.tile(B, 50)])
     bootstrap_rows(
@@ -393,11 +393,20 @@ def test_progress_rises_to_the_end_on_the_calling_thread():
         rows,
         Resampling(0.95, 19999, 0, 0, baselines=(0,)),
         lambda fraction: heard.append((fraction, threading.get_ident())),
+        threads=threads,
     )
-    fractions, threads = zip(*heard, strict=True)
+    return zip(*heard, strict=True)
+
+
+def test_progress_rises_from_the_start_to_the_end():
+    fractions, _ = progress_heard(threads=1)
+    assert fractions[0] < 0.25 < 0.85 < fractions[-1] <= 1
+
+
+def test_progress_never_falls_and_is_heard_on_the_calling_thread():
+    fractions, threads = progress_heard(threads=2)
     assert set(threads) == {threading.get_ident()}
     assert list(fractions) == sorted(fractions)
-    assert fractions[0] < 0.25 < 0.85 < fractions[-1] <= 1
 
 
 def test_a_call_of_a_trillion_draws_fits_in_memory_and_stops_at_ctrl_c():
