@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -45,8 +46,10 @@ def rows() -> Iterator[Row]:
         means: pl.DataFrame = mase(data, MODELS, SEASON, history).select(MODELS).mean()
         return means
 
-    options = {"mean_over": "unique_id", "time": "ds", "cutoff": "cutoff", "season": SEASON}
-    ours = partial(score_frame, data, "y", MODELS, metrics="mase", train=history, **options)
+    keys: dict[str, Any] = {"mean_over": "unique_id", "time": "ds", "cutoff": "cutoff"}
+    ours = partial(
+        score_frame, data, "y", MODELS, metrics="mase", train=history, season=SEASON, **keys
+    )
     np.testing.assert_allclose(ours()["mase"], utilsforecast().row(0))
     work = "MASE of 30,000 series, 8 models, 3 cutoffs"
     yield Row(work, "utilsforecast on Polars", *race(ours, utilsforecast))

@@ -1,8 +1,6 @@
 /* Python.h must come first. */
 #include <Python.h>
 
-#include <string.h>
-
 #include "shortcut.h"
 
 #include <string.h>

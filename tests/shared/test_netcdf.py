@@ -26,7 +26,7 @@ def readings(path):
     with netCDF4.Dataset(path) as file:
         file.set_auto_maskandscale(False)
         yield file["v"]
-        assert not (file["v"].mask or file["v"].scale)
+        assert (file["v"].mask, file["v"].scale) == (False, False)
     for options in {}, {"mask_and_scale": False}, {"chunks": {"x": 2}}:
         with xr.open_dataset(path, **options) as file:
             yield file.v
@@ -60,7 +60,7 @@ def test_a_value_outside_the_valid_range_is_masked_or_a_question(tmp_path, attri
     every = readings(written(tmp_path, "f8", [1, 2, 3, 99], **attributes))
     assert score(next(every), P, nan_policy="omit").n_omitted == 1
     for array in every:
-        with pytest.raises(N4mError, match="'v' has .*, outside the range"):
+        with pytest.raises(N4mError, match=r"'v' has .*, outside the range"):
             score(array, P, nan_policy="omit")
 
 

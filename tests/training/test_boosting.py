@@ -1,4 +1,4 @@
-"""Early stopping follows each kind of metric in its own direction, in both of each library's ways."""
+"""Early stopping follows each metric in its own direction, in both of each library's ways."""
 
 import pickle
 
@@ -74,7 +74,8 @@ def test_xgboost(name):
 
 def test_several_outputs_are_averaged():
     y = np.c_[Y, 2 * Y]
-    assert xgboost_metric("mae")(y + [1, 3], xgboost.DMatrix(X, y)) == ("n4m_mae", pytest.approx(2))
+    off = np.add(y, [1, 3])
+    assert xgboost_metric("mae")(off, xgboost.DMatrix(X, y)) == ("n4m_mae", pytest.approx(2))
 
 
 def test_what_can_never_work_is_refused_at_once():

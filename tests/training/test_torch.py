@@ -1,8 +1,8 @@
 """Tensors as a training loop holds them."""
 
 import pytest
-
 import torch
+
 from n4m.stats import Accumulator, N4mError, score
 
 Y, P = [1.0, 2.0, 4.0], [1.5, 2.0, 3.0]

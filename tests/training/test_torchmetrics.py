@@ -3,9 +3,9 @@
 import pickle
 
 import pytest
+import torch
 import torchmetrics
 
-import torch
 from n4m.stats import Ensemble, N4mError, score
 from n4m.stats.torchmetrics import Score
 from suite import docs

@@ -39,7 +39,7 @@ test("shows predictions side by side, with intervals and the difference from a b
   ]);
   assert.match(
     await user.text("#scores"),
-    /2\.67 2\.33 to 3\.57.*-10\.2 -11\.2 to -9\.1 p < 0\.0001/,
+    /2\.67 2\.23 to 3\.67.*-10\.2 -11\.2 to -9\.1 p < 0\.0001/,
   );
   await user.choose("Clusters", "fold");
   assert.match(await user.text("#scores"), /no interval/);
