@@ -1,7 +1,7 @@
 /* A fixed-point integer wide enough that no sum of ours rounds or overflows.
  *
- * The finest term is a product of three subnormals, 2^-3222. The largest is a weight times a
- * relative error, below 2^(1024 + 2099), and there are fewer than 2^53 of them: under 2^3176.
+ * The finest term is a product of three subnormals, 2^-3222. The largest is a weight times two
+ * weighted ranks, below 2^(1024 + 2154), and there are fewer than 2^53 of them: under 2^3231.
  *
  * Each 64-bit limb holds a 32-bit digit, so an addition is three independent adds and carries can
  * wait. Only the limbs in [low, high) are ever read or cleared, which keeps small calls cheap.
@@ -35,7 +35,7 @@ void n4m_long_sum_add(n4m_long_sum *sum, int64_t value, int exponent);
 /* The same for a wider value, and exponent < 3136. */
 void n4m_long_sum_add_wide(n4m_long_sum *sum, int128 value, int exponent);
 
-/* sum += sign * (the sum of digit[i] * 2^(32 (place + i))), for a number below 2^3200. */
+/* sum += sign * (the sum of digit[i] * 2^(32 (place + i))), for a number below 2^3232. */
 void n4m_long_sum_add_digits(n4m_long_sum *sum, const uint32_t *digit, int length, int place,
                              int sign);
 
