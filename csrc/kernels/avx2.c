@@ -15,7 +15,7 @@
 #define GREATER(a, b) _mm256_max_pd(a, b)
 #define MAX_TOP(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
 #define MIN_TOP(a, b) _mm256_min_epi32((__m256i)(a), (__m256i)(b))
-#define ANY(mask) _mm256_movemask_pd((__m256d)(mask))
+#define LANE_BITS(mask) _mm256_movemask_pd((__m256d)(mask))
 #define LOAD_FIRST(x, count) _mm256_maskload_pd(x, (__m256i)((ints){0, 1, 2, 3} < (count)))
 
 #include "vector_body.h"

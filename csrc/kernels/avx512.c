@@ -15,7 +15,7 @@
 #define GREATER(a, b) _mm512_max_pd(a, b)
 #define MAX_TOP(a, b) _mm512_max_epi64((__m512i)(a), (__m512i)(b))
 #define MIN_TOP(a, b) _mm512_min_epi64((__m512i)(a), (__m512i)(b))
-#define ANY(mask) _mm512_movepi64_mask((__m512i)(mask))
+#define LANE_BITS(mask) _mm512_movepi64_mask((__m512i)(mask))
 #define LOAD_FIRST(x, count) _mm512_maskz_loadu_pd((__mmask8)((1 << (count)) - 1), x)
 
 #include "vector_body.h"

@@ -15,7 +15,7 @@
 #define GREATER(a, b) (vec) vmaxq_f64((float64x2_t)(a), (float64x2_t)(b))
 #define MAX_TOP(a, b) vmaxq_s32((int32x4_t)(a), (int32x4_t)(b))
 #define MIN_TOP(a, b) vminq_s32((int32x4_t)(a), (int32x4_t)(b))
-#define ANY(mask) vmaxvq_u32((uint32x4_t)(mask))
+#define LANE_BITS(mask) vaddvq_u64((uint64x2_t)(mask) >> 63 << (uint64x2_t){0, 1})
 #define LOAD_FIRST(x, count) ((vec){*(x), 0})
 
 #include "vector_body.h"

@@ -15,7 +15,7 @@
 #define GREATER(a, b) _mm_max_pd(a, b)
 #define MAX_TOP(a, b) _mm_max_epi16((__m128i)(a), (__m128i)(b))
 #define MIN_TOP(a, b) _mm_min_epi16((__m128i)(a), (__m128i)(b))
-#define ANY(mask) _mm_movemask_pd((__m128d)(mask))
+#define LANE_BITS(mask) _mm_movemask_pd((__m128d)(mask))
 #define LOAD_FIRST(x, count) ((vec){*(x), 0})
 
 #include "vector_body.h"

@@ -8,10 +8,12 @@
  *   SQUARE_ROOT(x)         lane by lane
  *   LESSER, GREATER(a, b)  lane by lane, of numbers that are no NaN
  *   MAX_TOP, MIN_TOP(a, b) lane by lane, signed; only the top 16 bits of a lane need be right
- *   ANY(mask)              whether any lane of a comparison is true
+ *   LANE_BITS(mask)        a number whose bit i is the top bit of lane i
  *   LOAD_FIRST(x, count)   from 1 to LANES - 1 doubles, then zeros; it reads no further
  */
 #define INLINE static inline __attribute__((always_inline)) TARGET
+
+#define ANY(mask) (LANE_BITS(mask) != 0)
 
 /* An array stays in registers only if every loop over it is unrolled early. */
 #define UNROLLED(i, count) _Pragma("GCC unroll 8") for (int i = 0; i < (count); i++)
@@ -66,15 +68,16 @@ static TARGET n4m_span scan(const double *x, int n) {
 }
 
 static TARGET int find_outside(uint16_t rows[BLOCK_ROWS], const double *x, int n, double least) {
-    uint16_t hits[BLOCK_ROWS / LANES]; /* listed first, as a branch on each would be mispredicted */
-    int i = 0, n_hits = 0, count = 0;
-    for (; i + LANES <= n; i += LANES) {
-        const vec v = load(x + i);
-        hits[n_hits] = (uint16_t)i;
-        n_hits += ANY(~((ints)(v > least) & (ints)(v < infinity()))) != 0;
+    int i = 0, count = 0;
+    for (; i + 64 <= n; i += 64) { /* so many at once, as a branch on each would be mispredicted */
+        uint64_t inside = 0;
+        _Pragma("GCC unroll 32") for (int k = 0; k < 64; k += LANES) {
+            const vec v = load(x + i + k);
+            inside |= (uint64_t)LANE_BITS((bits)(v > least) & (bits)(v < infinity())) << k;
+        }
+        for (uint64_t left = ~inside; left; left &= left - 1)
+            rows[count++] = (uint16_t)(i + __builtin_ctzll(left));
     }
-    for (int k = 0; k < n_hits; k++)
-        count += list_outside(rows + count, x, hits[k], hits[k] + LANES, least);
     return count + list_outside(rows + count, x, i, n, least);
 }
 

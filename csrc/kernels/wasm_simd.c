@@ -15,7 +15,7 @@
 #define GREATER(a, b) (vec) wasm_f64x2_pmax((v128_t)(a), (v128_t)(b))
 #define MAX_TOP(a, b) wasm_i32x4_max((v128_t)(a), (v128_t)(b))
 #define MIN_TOP(a, b) wasm_i32x4_min((v128_t)(a), (v128_t)(b))
-#define ANY(mask) wasm_v128_any_true((v128_t)(mask))
+#define LANE_BITS(mask) wasm_i64x2_bitmask((v128_t)(mask))
 #define LOAD_FIRST(x, count) ((vec){*(x), 0})
 
 #include "vector_body.h"
