@@ -1,8 +1,8 @@
 #include "replicates.h"
 
+#include "../metrics/first_pass.h"
 #include "../sums/filling.h"
 #include "../sums/loop.h"
-#include "balls.h"
 #include "ordered.h"
 
 /* What else a replicate costs, in draws. */
@@ -127,6 +127,13 @@ static n4m_outcome score_exactly(const replication *r, const worker *w, int i) {
     if (is_stopped(w->workspace->watcher.watch)) return CANCELLED;
     return n4m_score_cell(&w->table, w->strip * r->count + w->first + i, w->sums, &order,
                           &w->workspace->arena);
+}
+
+static void append_as_balls(n4m_ball_sums *balls, const n4m_sums *sums, n4m_arena *arena) {
+    for (int i = 0; i < sums->plan->count; i++)
+        n4m_set_ball(&balls->moment[sums->plan->id[i].kind], balls->count,
+                     n4m_dyadic_of_sum(arena_cleared(arena), &sums->total[i].sum));
+    balls->n[balls->count++] = (double)sums->n;
 }
 
 /* Returns a bit for each of up to N_BALLS replicates that is left in doubt. */

@@ -18,11 +18,11 @@ typedef struct n4m_stats_series {
 
     /* Optional: for each series a code in [0, n_means), or -1 for one without rows. The groups of
      * the result are then these, and a score is the exact mean of its series' scores, rounded once.
-     * With weights, a series weighs as its mean weight. The counts add up, and "n_series" follows
-     * them. A series without a score makes the mean NaN. Where missing values are omitted, it is
-     * left out for every metric and prediction of its truth, and counted in "n_series_omitted".
-     * n4m_stats_bootstrap and n4m_stats_rank draw whole series. A ranking gains "win_rate": the
-     * chance of beating another model on a series, where a tie counts half. */
+     * With weights, a series weighs as its mean weight, rounded. The counts add up, and "n_series"
+     * follows them. A series without a score makes the mean NaN. Where missing values are omitted,
+     * it is left out for every metric and prediction of its truth, and counted in
+     * "n_series_omitted". n4m_stats_bootstrap and n4m_stats_rank draw whole series. A ranking gains
+     * "win_rate": the chance of beating another model on a series, where a tie counts half. */
     const int32_t *means;
     int64_t n_means;
 
