@@ -25,6 +25,22 @@ PAGE, FIGURE = HERE.parent / "docs/speed.md", HERE.parent / "docs/images/speed.p
 PACKAGES = "NumPy", "scikit-learn", "SciPy", "Numba", "Polars", "pandas"
 HEADINGS = "Work", "Peer", "Ours", "Theirs", "Ratio", "In doubt", "Our ulps", "Their ulps"
 
+# The work and the peer of the rows that the page leads with, and that the figure shows.
+LEADING = [
+    ("3·10⁷ pairs", "scikit-learn"),
+    ("3·10⁷ pairs", "NumPy"),
+    ("3·10⁷ pairs", "Numba, mean first"),
+    ("100 pairs from Python", "NumPy"),
+    ("5·10⁶ rows in 1,000 groups, all threads", "Polars"),
+    ("float32 grid of 100 × 250 × 400, over time", "NumPy"),
+    ("MASE of 30,000 series, 8 models, 3 cutoffs", "utilsforecast on Polars"),
+    ("200,000 ensembles of 50, `crps`", "properscoring"),
+    ("9,999 resamples of 10,000 pairs", "SciPy's bootstrap, percentile"),
+    ("ranking 20 models on 2,000 rows", "arch's MCS"),
+    ("CSV, 5·10⁶ rows, by a text key", "Polars group_by"),
+    ("10⁶ pairs in WebAssembly", "a JavaScript loop"),
+]
+
 
 def duration(seconds: float) -> str:
     unit, name = (1, "s") if seconds >= 1 else (1e-3, "ms") if seconds >= 1e-3 else (1e-6, "µs")
@@ -43,6 +59,11 @@ def cells_of(row: Row) -> tuple[str, ...]:
 
 def line_of(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
+
+
+def table_of(rows: list[Row], width: int = len(HEADINGS)) -> str:
+    lines = [HEADINGS, ["---"] * width, *map(cells_of, rows)]
+    return "".join(f"{line_of(*cells[:width])}\n" for cells in lines)
 
 
 def draw(rows: list[Row], path: Path) -> None:
@@ -82,34 +103,35 @@ def machine() -> str:
     )
 
 
-def publish(table: list[str], note: str) -> None:
-    """Replaces the page's first table, and the note below it."""
-    old = re.compile(r"^(\|.*\n)+(\nMeasured on .*\n)?", re.M)
-    PAGE.write_text(old.sub(lambda _: "\n".join([*table, "", note, ""]), PAGE.read_text(), 1))
+def publish(rows: list[Row], note: str) -> None:
+    """Replaces the page's figure, its two tables and the note on the machine."""
+    by_name = {(row.work, row.peer): row for row in rows}
+    leading = [by_name[name] for name in LEADING]
+    draw(leading, FIGURE)
+    tables = iter([table_of(leading, 5), table_of([row for row in rows if row not in leading])])
+    text = re.sub(r"^(\|.*\n)+", lambda _: next(tables), PAGE.read_text(), flags=re.M)
+    PAGE.write_text(re.sub(r"^Measured on .*", lambda _: note, text, flags=re.M))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"some of: {' '.join(SECTIONS)}")
-    parser.add_argument(
-        "--publish", action="store_true", help="write the manual's table and figure"
-    )
+    parser.add_argument("--publish", action="store_true", help="write the manual's page")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections).difference(SECTIONS):
         parser.error(f"there is no section {min(unknown)}; they are: {' '.join(SECTIONS)}")
-    note = f"{machine()} {extra_memory()}"
-    rows, table = [], [line_of(*HEADINGS), line_of(*["---"] * len(HEADINGS))]
-    print(note, "", *table, sep="\n")
+    if arguments.publish and arguments.sections:
+        parser.error("--publish needs all sections, so name none")
+    note, rows = f"{machine()} {extra_memory()}", []
+    print(note, table_of([]), sep="\n\n", end="")
     for section in map(importlib.import_module, arguments.sections or SECTIONS):
         with threadpool_limits(1, "blas"):
             for row in section.rows():
                 rows.append(row)
-                table.append(line_of(*cells_of(row)))
-                print(table[-1], flush=True)
-    against_others = [row for row in rows if not row.peer.startswith("our ")]
-    draw(against_others or rows, FIGURE if arguments.publish else BUILD / "speed.png")
+                print(line_of(*cells_of(row)), flush=True)
+    draw([row for row in rows if not row.peer.startswith("our ")] or rows, BUILD / "speed.png")
     if arguments.publish:
-        publish(table, note)
+        publish(rows, note)
 
 
 if __name__ == "__main__":
