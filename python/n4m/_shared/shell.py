@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 _DRAFTS = ".n4m-"
 
 
-def run_command(program: str, body: Callable[[], object]) -> int:
+def run_command(program: str, body: Callable[[], int | None]) -> int:
     """Returns the exit status. Import heavy modules in `body`, so that Ctrl-C is quiet then too."""
     try:
         if sys.stdout is None:
             raise OSError("standard output is closed")
-        body()
+        status = body()
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -31,7 +31,7 @@ def run_command(program: str, body: Callable[[], object]) -> int:
     except (ValueError, OSError, ImportError, MemoryError) as error:
         tell(program, str(error) or "out of memory")
         return 1
-    return 0
+    return status or 0
 
 
 def tell(program: str, message: str) -> None:

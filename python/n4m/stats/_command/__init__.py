@@ -8,14 +8,12 @@ PROGRAM = "n4m-stats"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    statuses = []
-
-    def body() -> None:
+    def body() -> int:
         from .command import run
 
         # glibc keeps freed memory up to the size of the largest piece it has freed. Else it gives
         # each block of text back to the system, and faulting the next one in takes a fifth longer.
         bytes(1 << 24)
-        statuses.append(run(argv))
+        return run(argv)
 
-    return run_command(PROGRAM, body) or statuses[0]
+    return run_command(PROGRAM, body)

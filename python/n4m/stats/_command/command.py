@@ -62,7 +62,7 @@ def _list_columns(arguments: argparse.Namespace) -> int:
 def _score(arguments: argparse.Namespace) -> int:
     query, reading, on = query_of(arguments), reading_of(arguments), tuple(arguments.on)
     files = Files(arguments.files, reading, arguments.where, arguments.join, on, arguments.train)
-    tests = list(map(gate.Requirement.parse, arguments.require))
+    tests = list(map(gate.requirement, arguments.require))
     if arguments.plot:
         from .figure import save_figure  # now, so that a missing extra shows before a long read
     bar = _reading_bar(arguments.files)
