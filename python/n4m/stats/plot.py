@@ -1,9 +1,9 @@
 """Diagnostic plots of predictions. Needs the extra n4m-stats[plot].
 
-`comparison` draws a table of scores. Each other function draws on `ax`, or on a new figure, the
-rows that `score` would count. `groups` has a label for each row, and colours the points. More than
-20,000 points are drawn as a density. With a `color` or a `label`, several predictions can share
-one `ax`.
+`comparison` and `ranking` draw a table of scores. Each other function draws on `ax`, or on a new
+figure, the rows that `score` would count. `groups` has a label for each row, and colours the
+points. More than 20,000 points are drawn as a density. With a `color` or a `label`, several
+predictions can share one `ax`.
 """
 
 import math
@@ -37,8 +37,7 @@ from n4m._shared.input.arguments import check_labels, to_rows
 from n4m.stats._arrays.calibration import calibration as shares_below
 from n4m.stats._arrays.score import score
 from n4m.stats._results.scores import Scores
-from n4m.stats._uncertainty.figure import comparison
-from n4m.stats._uncertainty.ranking_figure import ranking
+from n4m.stats._uncertainty.figure import comparison, ranking
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

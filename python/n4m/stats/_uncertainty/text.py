@@ -10,13 +10,17 @@ def p_note(text: str) -> str:
     return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
+def keys_of(frame: Any) -> list[tuple[Any, ...]]:
+    """For each row of a Narwhals frame of results, its group and then its prediction."""
+    return list(frame[:, : frame.columns.index("prediction") + 1].iter_rows())
+
+
 def p_texts(frame: Any, name: str, n_resamples: int) -> list[str]:
     """Of a column of a Narwhals frame. Holm's correction spans the predictions of one group."""
     p_values = frame.get_column(name).to_numpy().astype(float).tolist()
     if name == "p" or "prediction" not in frame.columns:
         return [p_text(p, n_resamples) for p in p_values]
-    keys = frame[:, : frame.columns.index("prediction") + 1].iter_rows()
-    groups = [repr(key[:-1]) for key in keys]
+    groups = [repr(key[:-1]) for key in keys_of(frame)]
     compared = Counter(group for group, p in zip(groups, p_values, strict=True) if p == p)
     return [p_text(p, n_resamples, compared[x]) for x, p in zip(groups, p_values, strict=True)]
 
