@@ -5,8 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from n4m._shared.binding import Doubles, NanPolicy
+from n4m._shared.binding import Doubles, Floats, NanPolicy
 from n4m.stats._arrays.score import score
+
+
+def are_weights(values: Floats) -> bool:
+    """Whether they are finite, >= 0 and not all 0."""
+    return bool(values.any() and np.all((values >= 0) & (values < np.inf)))
 
 
 def mean_of_outputs(values: Doubles, weights: Doubles) -> float:

@@ -24,7 +24,7 @@ from n4m._shared.binding import (
 from n4m._shared.extras import import_extra
 from n4m._shared.input.convert import to_floats
 from n4m.stats._arrays.score import score
-from n4m.stats._outputs import mean_of_outputs, variance_weights
+from n4m.stats._outputs import are_weights, mean_of_outputs, variance_weights
 
 _SEARCHES = "sklearn.model_selection"
 _AVERAGES = ("uniform_average", "variance_weighted")
@@ -108,7 +108,7 @@ def _checked(multioutput: Any) -> Any:
             return multioutput
     elif multioutput is not None:
         weights = to_floats(multioutput, "multioutput")
-        if weights.ndim == 1 and weights.any() and np.all((weights >= 0) & (weights < np.inf)):
+        if weights.ndim == 1 and are_weights(weights):
             return weights.tolist()
     raise N4mError(
         'a scorer gives one number, so multioutput must be "uniform_average", "variance_weighted" '

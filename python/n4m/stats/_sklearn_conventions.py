@@ -12,7 +12,7 @@ import numpy as np
 from n4m._shared.binding import SHAPE_MISMATCH, Doubles, Floats, N4mError, describe
 from n4m._shared.input.convert import to_floats
 from n4m.stats._arrays.score import score
-from n4m.stats._outputs import mean_of_outputs, variance_weights
+from n4m.stats._outputs import are_weights, mean_of_outputs, variance_weights
 
 _AVERAGES = ("raw_values", "uniform_average")
 
@@ -87,7 +87,7 @@ class Targets:
             return multioutput
         if not isinstance(multioutput, str | None) and self.n_outputs > 1:
             weights = _vector(multioutput, "multioutput", self.n_outputs, "outputs")
-            if weights.any() and np.all((weights >= 0) & (weights < np.inf)):
+            if are_weights(weights):
                 return weights
         raise N4mError(
             f"multioutput must be one of {', '.join(averages)} or, for several outputs, their "

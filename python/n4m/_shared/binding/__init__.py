@@ -21,7 +21,6 @@ from .options import (
 from .resampling import (
     DEFAULT_RESAMPLING,
     UNLABELLED,
-    Progress,
     Resampling,
     bootstrap_rows,
     note_text,
@@ -59,7 +58,6 @@ __all__ = [
     "N4mError",
     "NanPolicy",
     "Options",
-    "Progress",
     "Resampling",
     "Rows",
     "Sums",

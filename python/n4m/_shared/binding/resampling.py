@@ -15,8 +15,6 @@ from .library import call, text
 from .options import Options, config_of, whole_number
 from .rows import Groups, Rows, address_of, call_with_input
 
-Progress = Callable[[float], object]
-
 DEFAULT_RESAMPLING = lib.n4m_stats_resampling()
 UNLABELLED: int = lib.N4M_STATS_UNLABELLED
 
@@ -78,7 +76,7 @@ def bootstrap_rows(
     options: Options,
     rows: Rows,
     resampling: Resampling,
-    progress: Progress,
+    progress: Callable[[float], object],
     *,
     groups: Groups | None = None,
     clusters: NDArray[np.int32] | None = None,

@@ -13,11 +13,11 @@ from n4m._shared.input import netcdf
 
 def is_instance(x: Any, library: str, *class_names: str) -> bool:
     """`isinstance`, without importing the library."""
-    return is_subclass(x.__class__, library, class_names)
+    return _is_subclass(x.__class__, library, class_names)
 
 
 @functools.lru_cache(maxsize=4096)
-def is_subclass(kind: Any, library: str, class_names: tuple[str, ...]) -> bool:
+def _is_subclass(kind: Any, library: str, class_names: tuple[str, ...]) -> bool:
     module = sys.modules.get(library)
     return issubclass(kind, tuple(getattr(module, name, ()) for name in class_names))
 

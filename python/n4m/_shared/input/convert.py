@@ -21,7 +21,7 @@ from n4m._shared.input.containers import (
 )
 
 _NATIVE_INTEGERS = (np.dtype(np.int64), np.dtype(np.int32))
-_FEW_INTEGERS = 4096  # cost nothing to convert here, where an error can show the one at fault
+_FEW_INTEGERS = 4096  # so few are converted here, where an error can quote the value at fault
 _EVERY_INTEGER_FITS = 2.0**53
 _NOT_REAL = {"U": "text", "S": "text", "T": "text", "c": "complex numbers", "M": "datetimes"}
 

@@ -90,10 +90,8 @@ def of_series(
     whole.pop("y_train", None)
     make = functools.partial(_of_partition, list(lazy), whole, axis)
     partitions = zip(*(x.to_delayed(optimize_graph=False) for x in lazy.values()), strict=True)
-    reducer, tile = (
-        dask_tree.reducer_of(job, ((make, x) for x in partitions)),
-        Tile.whole(empty.axes),
-    )
+    reducer = dask_tree.reducer_of(job, ((make, x) for x in partitions))
+    tile = Tile.whole(empty.axes)
     training = grids.training_of(tile, empty.arrays.get("y_train"), empty.training_times)
     return [(tile, grids.finished(reducer, training))], empty.cells
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from n4m._shared.binding import METRICS, VERSION, kernel
+from n4m._shared.binding import DEFAULT_RESAMPLING, METRICS, VERSION, kernel
 from n4m._shared.shell import Once, add_reading_options
 
 from . import PROGRAM
@@ -107,8 +107,8 @@ def parser() -> argparse.ArgumentParser:
     add("--baseline", metavar="COL", help="compare with this prediction", **several)
     add("--rank", action="store_true", help="rank by one metric, and say which could be the best")
     add("--require", metavar="TEST", help="exit with 3 unless each row passes 'rmse<3'", **several)
-    add("--resamples", type=int, metavar="N", help="default: 9999")
-    add("--seed", type=int, metavar="N", help="default: 0")
+    add("--resamples", type=int, metavar="N", help=f"default: {DEFAULT_RESAMPLING.n_resamples}")
+    add("--seed", type=int, metavar="N", help=f"default: {DEFAULT_RESAMPLING.seed}")
 
     add_reading_options(parser)
     return parser

@@ -46,7 +46,7 @@ def rows_at(rows: Rows, places: Any) -> Rows:
 
 
 def joined(held: Sequence[tuple[int, Chunk]]) -> Chunk:
-    """One chunk of several, each with the number of rows before it. Its labels are left to you."""
+    """One chunk of several, each with the number of rows before it. It has no labels or times."""
     chunks = [chunk for _, chunk in held]
     rows = _combined([x.rows for x in chunks], np.concatenate) if chunks[1:] else chunks[0].rows
 
@@ -62,7 +62,7 @@ def joined(held: Sequence[tuple[int, Chunk]]) -> Chunk:
 
 
 def whole(held: Sequence[tuple[int, Chunk]]) -> Chunk:
-    """The same with its labels."""
+    """As `joined`, with the labels and the times."""
     first, *others = (chunk for _, chunk in held)
     labels: dict[str, Any] = {}
     for name in LABELLINGS:

@@ -114,7 +114,7 @@ class Reducer:
         return self
 
     def refuse_faults(self) -> None:
-        """Of the rows that are held, which come before those of some other error."""
+        """Raises the first fault in the held rows, so that it wins over one in later rows."""
         asked = self.job.asked
         cheap = Sums(asked._replace(metrics=None)) if isinstance(asked, Options) else None
         if self._held:
@@ -122,7 +122,7 @@ class Reducer:
                 (cheap or self.job.new_sums()).update(chunk.rows, threads=self.job.threads)
 
     def sums(self, training: Chunk | None = None) -> Sums:
-        """One way to finish."""
+        """Finishes with the sums of all rows, for an accumulator."""
         if self._held:
             self._sum_held(self._numbered([x.groups for _, x in self._held if x.groups]))
         sums = self._sums_for(self._groups)
@@ -133,7 +133,7 @@ class Reducer:
         return sums
 
     def fields(self, training: Chunk | None = None) -> Reduced:
-        """The other. `training` has the series as its truth."""
+        """Finishes with the scores. `training` has the series as its truth."""
         job = self.job
         if not self.n_rows or not self._no_rows:
             raise N4mError("there are no rows to score: the input is empty", kind="no_rows")
@@ -210,9 +210,8 @@ def _blaming(chunk: Chunk, training: Chunk | None = None) -> Iterator[None]:
     except N4mError as error:
         if error.row is None:
             raise
-        raise (training if training and error.argument == "y_train" else chunk).blame(
-            error
-        ) from None
+        at_fault = training if training and error.argument == "y_train" else chunk
+        raise at_fault.blame(error) from None
 
 
 def _codes(labelling: "Labelling | None") -> Groups | None:

@@ -45,9 +45,9 @@ def score_frame(data: Any, y_true: Any, y_pred: Any, **options: Unpack[TableOpti
     Returns:
         A frame with a row for each group and prediction: the `by` columns, `target` if `y_true` is
         a list, `prediction`, `n`, `n_omitted` and the metrics. A mean over series adds `n_series`.
-        Groups are sorted by key, a missing
-        key last, and predictions are in the order given. The frame is of the kind of `data`; Dask
-        gives pandas, and DuckDB and Arrow's datasets and readers give an Arrow table.
+        Groups are sorted by key, a missing key last, and predictions are in the order given. The
+        frame is of the kind of `data`; Dask gives pandas, and DuckDB and Arrow's datasets and
+        readers give an Arrow table.
 
         With intervals, rmse is followed by `rmse_low` and `rmse_high`, and so is each metric. A
         baseline adds the results of `compare`: `rmse_diff`, `rmse_diff_low`, `rmse_diff_high` and

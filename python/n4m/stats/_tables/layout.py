@@ -29,7 +29,6 @@ def result_table(query: TableQuery, reduced: Reduced, like: Any) -> Any:
         group, pair, shown = group[order], pair[order], {x: shown[x][order] for x in shown}
         if not np.isnan(shown[rank]).any():
             shown[rank] = shown[rank].astype(np.int64)
-    shown |= {name: shown[name] != 0 for name in fields.names("flag")}
     of_pairs = kinds.keys_in(kinds.table_of(names, like), names)
     labels = [*(x[group] for x in keys or ()), *(x[pair] for x in of_pairs)]
     return kinds.table_of(dict(zip([*query.by, *names], labels, strict=True)) | shown, like)

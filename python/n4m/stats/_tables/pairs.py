@@ -120,10 +120,8 @@ def _prediction(given: Any, names: Names) -> Prediction:
         return Prediction(lower, "y_pred", (lower,), upper=upper)
     if isinstance(given, Quantiles):
         if given.level is None and given.forecast is None:
-            levels, columns = (
-                tuple(levels_of(given)),
-                names.of([*given.values.values()], "quantile"),
-            )
+            levels = tuple(levels_of(given))
+            columns = names.of([*given.values.values()], "quantile")
             return Prediction("quantiles", "quantile", tuple(columns), levels)
         return _of_long_table("quantile", given.values, "level", given.level, given.forecast, names)
     if isinstance(given, Ensemble):

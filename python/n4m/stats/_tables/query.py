@@ -22,9 +22,7 @@ class TableQuery(NamedTuple):
     pairs: tuple[Pair, ...]  # the columns that C scores
     names_targets: bool
     by: tuple[Hashable, ...]
-    keys: dict[
-        Hashable, str
-    ]  # the columns of by, mean_over and cutoff, each once and with its role
+    keys: dict[Hashable, str]  # the columns of by, mean_over and cutoff, with their roles
     weights: Hashable | None
     time: Hashable | None
     cluster: tuple[Hashable, ...]
@@ -93,7 +91,7 @@ class TableQuery(NamedTuple):
         return roles | self.keys
 
     def training_columns(self) -> dict[Hashable, str]:
-        """Those that it must have."""
+        """The columns that the training table must have."""
         roles = {pair.y_true: "y_true" for pair in self.pairs}
         return roles if self.time is None else roles | {self.time: "time"}
 

@@ -27,14 +27,13 @@ def warn_of_notes(fields: Fields, estimates: list[str]) -> None:
     for note in np.unique(notes[notes != 0]).tolist():
         found = notes == note
         names = [name for name, has in zip(estimates, found.any(axis=1), strict=True) if has]
-        where = f"for {found.any(axis=0).sum()} of {found.shape[1]} results, " * (
-            found.shape[1] > 1
-        )
+        size = found.shape[1]
+        where = f"for {found.any(axis=0).sum()} of {size} results, " if size > 1 else ""
         warn(f"{where}the interval of {', '.join(names)} {note_text(note)}")
 
 
 def warn_of_undefined(fields: Fields, estimates: list[str]) -> None:
-    """For a result that has no place for their count."""
+    """Warns of resamples without a score, for a result that does not count them."""
     for name in estimates:
         found = fields.of(name)
         counts = found["undefined"][~np.isnan(found["low"])]
@@ -46,7 +45,7 @@ def warn_of_undefined(fields: Fields, estimates: list[str]) -> None:
 
 
 def warn_of_table(fields: Fields) -> None:
-    """Of all that a table has no column for."""
+    """Warns of the notes and the undefined resamples, for which a table has no columns."""
     has_rows = fields["n"] > 0
     fields, estimates = fields.each(lambda values: values[has_rows]), fields.names("estimate")
     warn_of_notes(fields, estimates)
