@@ -49,11 +49,10 @@ def test_with_times_the_order_of_the_rows_changes_no_bit(options, tmp_path):
     assert score_file(tmp_path / "rows.csv", "y", "b", **options).rmse_p.equals(table.rmse_p)
 
 
-def test_an_index_of_dates_serves_as_the_time():
-    dated, right = (
-        SHUFFLED.set_index("ds"),
-        compare(DATA.y, DATA.a, DATA.b, time=DATA.ds, block=7, **FEW),
-    )
+@pytest.mark.parametrize("kind", ["datetime64[s]", "date32[pyarrow]", object])
+def test_an_index_of_dates_serves_as_the_time(kind):
+    dated = SHUFFLED.set_index(pd.Index(SHUFFLED.ds.dt.date, dtype=kind))
+    right = compare(DATA.y, DATA.a, DATA.b, time=DATA.ds, block=7, **FEW)
     assert compare(dated.y, dated.a, dated.b, block=7, **FEW) == right
     assert score_frame(dated, "y", "a", baseline="b", block=7, **FEW).rmse_p[0] == right.p_value
     assert diebold_mariano(dated.y, dated.a, dated.b, horizon=5) == diebold_mariano(

@@ -155,6 +155,35 @@ def test_training_rows_out_of_order_are_sorted_by_named_times_and_else_ask(spell
 
 
 @pytest.mark.parametrize(
+    ("spell", "is_sorted"),
+    [
+        (lambda x: x.date, True),
+        (lambda x: x.astype("timestamp[us][pyarrow]"), True),
+        (pd.CategoricalIndex, True),
+        (lambda x: x.astype(str), False),
+        (lambda x: pd.MultiIndex.from_arrays([list("aaaa"), x]), False),
+    ],
+)
+def test_dates_in_any_index_of_a_history_order_it_or_must_rise(spell, is_sorted):
+    for call in (
+        lambda y: mase(y.to_frame("y")),
+        lambda y: score([5], [6], metrics="mase", y_train=y).mase,
+    ):
+        assert call(pd.Series([1, 2, 3, 4], spell(january(1, 2, 3, 4)))) == 1
+        shuffled = pd.Series([1, 4, 2, 3], spell(january(1, 4, 2, 3)))
+        if is_sorted:
+            assert call(shuffled) == 1
+            continue
+        with pytest.raises(N4mError, match="goes back in time at row 2"):
+            call(shuffled)
+
+
+def test_a_column_with_few_dates_is_not_taken_for_the_times():
+    assert mase({"y": [1, 2, 3], "sold_out": [None, "2024-01-02", None]}) == 1
+    assert mase({"y": [1, 2, 3], "sale": [None, "2024-01-05", "2024-01-09"], "ds": DATES[:3]}) == 1
+
+
+@pytest.mark.parametrize(
     "times",
     [
         *(
@@ -179,7 +208,10 @@ def test_a_gap_is_an_error_where_there_is_a_season(times):
     ("options", "words"),
     [
         ({"cutoff": "cutoff", "time": None}, "cutoff needs time"),
-        ({"cutoff": "w"}, "must both be dates"),
+        ({"cutoff": "w"}, "cutoff has numbers, but time has dates"),
+        ({"train": HISTORY.assign(ds=HISTORY.ds.dt.tz_localize("EST"))}, "dates with a time zone"),
+        ({"train": HISTORY.assign(ds=HISTORY.ds.astype(str) + " 00:00-05:00")}, "with a time zone"),
+        ({"train": HISTORY.assign(ds=HISTORY.ds.dt.to_period("M"))}, "time has periods M"),
         ({"time": "id"}, "time column 'id' has 's0'"),
         ({"time": "day"}, "time 'day' is not a column of train"),
         ({"mean_over": "site"}, "mean_over 'site' is not a column"),

@@ -27,7 +27,7 @@ from n4m._shared.input.labels import (
     labels_of,
 )
 from n4m._shared.input.predictions import parts_of, role_of
-from n4m._shared.input.times import Times, dates_along
+from n4m._shared.input.times import Times, times_of_history
 
 # The arguments that were given, by name, starting with the truth and the prediction.
 Arguments: TypeAlias = Mapping[str, Any]
@@ -92,7 +92,7 @@ def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
         main.moved({i: place for place, i in enumerate(axes.kept)}),
         _remaining_coordinates(grids, axes) if axes.dims and axes.kept else None,
     )
-    return Grid(arrays, axes, cells, of_rows, dates_along(of_training))
+    return Grid(arrays, axes, cells, of_rows, times_of_history(of_training))
 
 
 def to_rows(y_true: Any, y_pred: Any, weights: Any = None) -> Rows:

@@ -17,6 +17,9 @@ from n4m.stats._engine.reducer import Job, Reducer
 # columns are too, so that error waits in a list.
 Outcome: TypeAlias = Sums | Fields | list[N4mError]
 
+# C's advice names arguments that only tables have.
+_ONE_SERIES = "give one series in the order of time; for several, use score_frame with mean_over"
+
 
 def chunk_of(tile: Tile, pieces: Arguments, is_alone: bool = False) -> Chunk:
     return Chunk(tile.rows(pieces, is_alone), tile.blame)
@@ -26,7 +29,12 @@ def training_of(tile: Tile, piece: Any, times: Times | None) -> Chunk | None:
     if piece is None:
         return None
     series = tile.matrix("y_train", piece)
-    return Chunk(Rows(series, series), tile.blame, times=times)
+
+    def blame(error: N4mError) -> N4mError:
+        is_of_order = error.kind in ("unordered_times", "repeated_time")
+        return tile.blame(error.reworded(advice=_ONE_SERIES) if is_of_order else error)
+
+    return Chunk(Rows(series, series), blame, times=times)
 
 
 def finished(reducer: Reducer, training: Chunk | None) -> Outcome:

@@ -60,7 +60,10 @@ def _histories(roles: KeyRoles, groups: "Labelling | None", training: Chunk) -> 
         raise N4mError("train has none of the groups of data; are their keys of the same type?")
     if roles.cutoff is not None:
         cutoffs = times_of(groups.keys[roles.cutoff], "cutoff")
-        if times and times.are_dates != cutoffs.are_dates:
-            raise N4mError("cutoff and time must both be dates, or both numbers", argument="cutoff")
+        if times and times.kind != cutoffs.kind:
+            raise N4mError(
+                f"cutoff has {cutoffs.kind}, but time has {times.kind}; convert one of them",
+                argument="cutoff",
+            )
         parts["cutoffs"] = groups.by_code(cutoffs.values, np.nan)
     return parts | {"histories": groups.by_code(codes, -1)}

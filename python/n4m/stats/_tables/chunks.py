@@ -47,7 +47,7 @@ def chunk_of(
     return Chunk(
         rows,
         functools.partial(blame, query),
-        labelled(list(query.keys), "by"),
+        labelled(list(query.keys), " or ".join(dict.fromkeys(query.keys.values()))),
         labelled(query.cluster, "cluster"),
         times_in(table, query.time) if has_times else None,
         forecasts=query.long and labelled([*query.keys, *query.long.forecast], "forecast"),

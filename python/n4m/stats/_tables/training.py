@@ -9,8 +9,9 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from n4m._shared.binding import N4mError, Rows
+from n4m._shared.input.containers import is_instance
 from n4m._shared.input.labelling import Labelling
-from n4m._shared.input.times import Times, dates_in
+from n4m._shared.input.times import Times, dates_to_check, times_of_history
 from n4m.stats._engine.chunk import Chunk
 from n4m.stats._tables import kinds
 from n4m.stats._tables.chunks import Reader, blame, labelling_of, times_in
@@ -30,6 +31,8 @@ def training_of(query: TableQuery, table: Any, of_data: Collection[Hashable]) ->
     series = Reader(table).columns([pair.y_true for pair in query.pairs], "train")
     groups = labelling_of(table, list(parts.values()), "by", is_batch=True)
     times = times_in(table, query.time)
+    if times is None and is_instance(table, "pandas", "DataFrame") and not any(table.index.names):
+        times = times_of_history(table.index)  # a level with a name counts as a column
     if times is None and len(table):
         scored = query.columns().keys() - query.cluster
         others = [x for x in present if x not in scored and present.count(x) == 1]
@@ -44,9 +47,9 @@ def _evidence(
     columns: dict[Hashable, Any], groups: Labelling | None, of_data: Collection[Hashable]
 ) -> Times | None:
     """Dates for C to check. If they rise, each history is one series; else the labels must tell."""
-    for name in sorted(columns, key=lambda name: name not in of_data):
-        if (dates := dates_in(columns[name])) and (dates.values != dates.values[0]).any():
-            return dates._replace(only_check=True)
+    likeliest = sorted(columns, key=lambda x: (columns[x].null_count() > 0, x not in of_data))
+    if dates := dates_to_check(columns[name] for name in likeliest):
+        return dates
     codes = groups.groups.codes if groups else None
     for name, column in columns.items():
         if name in of_data and _varies_as_a_label(column, codes):
