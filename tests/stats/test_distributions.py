@@ -239,3 +239,19 @@ def test_default_metrics_follow_the_prediction_through_stored_bytes(prediction):
     worker = stored(Accumulator()).update(Y, prediction)
     assert Accumulator().merge(stored(worker)).result() == score(Y, prediction)
     assert stored(worker).merge(stored(Accumulator())).to_bytes() == worker.to_bytes()
+
+
+def test_members_along_another_axis_keep_their_labels():
+    members = [WIDE[name] for name in NAMES]
+    assert score(WIDE.y, Ensemble(members, axis=0)) == score(Y, Ensemble(X))
+    for reordered in ([x[::-1] for x in members], WIDE[NAMES][::-1].T):
+        with pytest.raises(N4mError, match="different indexes"):
+            score(WIDE.y, Ensemble(reordered, axis=0))
+
+
+def test_levels_in_float32_count_as_they_are_written():
+    metrics, levels = "wis,coverage(0.8)", np.float32(LEVELS)
+    right = score(Y, quantiles(X.T), metrics=metrics)
+    assert score(Y, Quantiles(dict(zip(levels, X.T, strict=True))), metrics=metrics) == right
+    long = Quantiles("value", level="q", forecast=["site", "day"])
+    assert score_frame(LONG.astype({"q": "f4"}), "y", long, metrics=metrics).wis[0] == right.wis

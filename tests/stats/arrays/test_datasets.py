@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
-from n4m.stats import N4mError, bootstrap, score
+from n4m.stats import Ensemble, N4mError, bootstrap, score, score_interval
 
 RNG = np.random.default_rng(0)
 TRUTH = xr.Dataset(
@@ -26,6 +26,16 @@ def test_each_variable_has_the_scores_that_it_has_alone():
     assert pickle.loads(pickle.dumps(both)) == both != score(TRUTH, MODEL, dim="day")
 
 
+def test_ensembles_and_intervals_may_be_datasets():
+    members = xr.concat([MODEL, TRUTH - 1], "member")
+    crps = score(TRUTH.t, Ensemble(members.t, dim="member")).crps
+    assert score(TRUTH, Ensemble(members, dim="member")).crps.t.equals(crps)
+    assert score(TRUTH, Ensemble(members, axis=0)).crps.t.equals(crps)
+    assert (
+        score_interval(TRUTH, TRUTH - 1, MODEL, level=0.9).to_frame().coverage.tolist() == [1] * 3
+    )
+
+
 @pytest.mark.parametrize(
     ("call", "words"),
     [
@@ -35,6 +45,7 @@ def test_each_variable_has_the_scores_that_it_has_alone():
         ),
         (lambda: score(TRUTH, MODEL.t), "y_pred is no Dataset"),
         (lambda: score(TRUTH, MODEL.assign(rain=MODEL.rain * np.nan)), "'rain': y_pred is missing"),
+        (lambda: score(TRUTH.t, Ensemble(MODEL.t)), "members along 'lat', which y_true has too"),
         (lambda: bootstrap(TRUTH, MODEL), "select one variable"),
     ],
 )

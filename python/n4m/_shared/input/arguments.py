@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from n4m._shared.binding import SHAPE_MISMATCH, N4mError, Rows
 from n4m._shared.input import tiles
 from n4m._shared.input.axes import SECONDARY, Axes, Shape, axes_of
@@ -26,7 +28,7 @@ from n4m._shared.input.labels import (
     joined,
     labels_of,
 )
-from n4m._shared.input.predictions import parts_of, role_of
+from n4m._shared.input.predictions import Part, axis_of_members, parts_of, role_of
 from n4m._shared.input.times import Times, times_of_history
 
 # The arguments that were given, by name, starting with the truth and the prediction.
@@ -45,6 +47,7 @@ class Grid(NamedTuple):
     arrays: Arguments  # bare; a large one is not yet converted
     axes: Axes
     cells: Cells
+    labels: Mapping[str, Labels]  # of each argument, on the axes of the data
     labels_of_rows: Any  # if one axis is reduced, and it has any
     training_times: Times | None
 
@@ -68,15 +71,16 @@ def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
     labels = {name: labels_of(x, name) for name, x in arguments.items()}
     arrays = {name: _ready(bare(x), name) for name, x in arguments.items()}
     shapes = {name: sliceable_shape(x) or () for name, x in arrays.items()}
-    for name in (name for name in arrays if role_of(name) == "members"):
-        if len(shapes[name]) < 2 or not shapes[name][-1]:
-            raise N4mError(
-                f"{name} has shape {shapes[name]}, but an ensemble has an axis of members beside "
-                "those of the truth",
-                SHAPE_MISMATCH,
-            )
-        shapes[name] = shapes[name][:-1]
-        labels[name] = labels[name].moved({i: i for i in range(len(shapes[name]))})
+    for name in arrays:
+        if isinstance(name, Part) and name.role == "members":
+            at = _members_axis(name, shapes[name], labels)
+            others = [i for i in range(len(shapes[name])) if i != at]
+            if at < len(others):
+                x = arrays[name]
+                x = x if is_dask_array(x) or isinstance(x, np.ndarray) else to_floats(x, name)
+                arrays[name] = x.transpose([*others, at])
+            shapes[name] = tuple(shapes[name][i] for i in others)
+            labels[name] = labels[name].moved({i: place for place, i in enumerate(others)})
     axes = axes_of(shapes, labels, axis, dim)
 
     of_rows = _labels_of_rows(labels, axes, (name for name in labels if name not in SECONDARY))
@@ -92,7 +96,7 @@ def lined_up(arguments: Arguments, axis: Any = 0, dim: Any = None) -> Grid:
         main.moved({i: place for place, i in enumerate(axes.kept)}),
         _remaining_coordinates(grids, axes) if axes.dims and axes.kept else None,
     )
-    return Grid(arrays, axes, cells, of_rows, times_of_history(of_training))
+    return Grid(arrays, axes, cells, labels, of_rows, times_of_history(of_training))
 
 
 def to_rows(y_true: Any, y_pred: Any, weights: Any = None) -> Rows:
@@ -115,6 +119,26 @@ def _ready(x: Any, name: str) -> Any:
         return x.copy().compute_chunk_sizes() if math.isnan(x.size) else x
     is_large = math.prod(sliceable_shape(x) or ()) > tiles.TILE_VALUES
     return x if is_large else to_floats(x, name)
+
+
+def _members_axis(name: Part, shape: Shape, labels: Mapping[str, Labels]) -> int:
+    dims, of_truth = (
+        [axis.name for axis in each.axes.values()] if each.by_name else []
+        for each in (labels[name], labels.get("y_true", Labels({})))
+    )
+    if len(shape) < 2 or not shape[at := axis_of_members(name, len(shape), dims)]:
+        raise N4mError(
+            f"{name} has shape {shape}, but an ensemble has an axis of members beside those of "
+            "the truth",
+            SHAPE_MISMATCH,
+        )
+    if dims and dims[at] in of_truth:
+        raise N4mError(
+            f"{name} would have its members along {dims[at]!r}, which y_true has too; name their "
+            "dimension, as in Ensemble(x, dim='member')",
+            SHAPE_MISMATCH,
+        )
+    return at
 
 
 def _labels_of_rows(labels: Mapping[str, Labels], axes: Axes, names: Iterable[str]) -> Any:

@@ -1,15 +1,13 @@
 """Predictions that are intervals or distributions, and the arguments that they come to."""
 
 import numbers
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from n4m._shared.binding import SHAPE_MISMATCH, N4mError
-from n4m._shared.input.containers import column_names, is_dask_array, is_xarray
-from n4m._shared.input.convert import to_floats
+from n4m._shared.binding import SHAPE_MISMATCH, N4mError, whole_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +43,12 @@ class Quantiles:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """A forecast as members: an array that has them along its last axis, or a list of columns.
+    """A forecast as members: an array that has them along its last axis, or a list of column names.
 
-    `axis`, or for xarray `dim`, names another axis. For a long table, with a row for each member,
-    `members` names the column of the values and `member` the one that numbers them. `forecast`
-    names the columns that tell the forecasts apart.
+    `axis`, or for xarray `dim`, names another axis; a list with an array for each member needs
+    `axis=0`. For a long table, with a row for each member, `members` names the column of the values
+    and `member` the one that numbers them. `forecast` names the columns that tell the forecasts
+    apart.
 
     >>> from n4m.stats import score
     >>> score([3], Ensemble([[1, 5]])).crps
@@ -67,10 +66,11 @@ class Ensemble:
 class Part(str):
     """The name of an argument that is a prediction, or a part of one."""
 
-    __slots__ = ("level", "role", "side")
+    __slots__ = ("along", "level", "role", "side")
     role: str  # "y_pred", "y_upper", "quantile" or "members"
     side: int  # which of the call's predictions it belongs to
-    level: float
+    level: float  # of a quantile
+    along: tuple[int, Hashable]  # of members: their axis, or their dimension
 
     @classmethod
     def of(cls, name: str, role: str, side: int, level: float = 0) -> Self:
@@ -94,7 +94,12 @@ def levels_of(quantiles: Quantiles) -> list[float]:
     for level in given:
         if not isinstance(level, numbers.Real):
             raise N4mError(f"Quantiles has the level {level!r}; it must be a number such as 0.9")
-    return list(map(float, given))
+    return list(map(as_level, given))
+
+
+def as_level(x: Any) -> float:
+    """A float32 counts as it is written: its 0.05 is not the double that a metric asks for."""
+    return float(str(x) if isinstance(x, np.floating) else x)
 
 
 def parts_of(name: str, prediction: Any, side: int) -> dict[str, Any]:
@@ -110,21 +115,17 @@ def parts_of(name: str, prediction: Any, side: int) -> dict[str, Any]:
         every = zip(levels_of(prediction), prediction.values.values(), strict=True)
         return {Part.of(f"{name}[{q!r}]", "quantile", side, q): x for q, x in every}
     if isinstance(prediction, Ensemble):
-        return {Part.of(name, "members", side): _with_members_last(prediction)}
+        part = Part.of(name, "members", side)
+        part.along = prediction.axis, prediction.dim
+        return {part: prediction.members}
     return {Part.of(name, "y_pred", side): prediction}
 
 
-def _with_members_last(ensemble: Ensemble) -> Any:
-    x, axis, dim = ensemble.members, ensemble.axis, ensemble.dim
-    if dim is not None and not (is_xarray(x) and dim in x.dims):
+def axis_of_members(part: Part, ndim: int, dims: Sequence[Hashable]) -> int:
+    """`dims` names the axes of an array of xarray."""
+    axis, dim = part.along
+    if dim is not None and dim not in dims:
         raise N4mError(f"the members have no dimension {dim!r}; for other arrays, give their axis")
-    if dim is None and axis == -1:
-        return x
-    ndim = 2 if column_names(x) is not None else np.ndim(x)
-    if not -ndim <= axis < ndim:
+    if not -ndim <= whole_number(axis, "axis") < ndim:
         raise N4mError(f"the members have no axis {axis}", SHAPE_MISMATCH)
-    if is_xarray(x):
-        return x.transpose(..., x.dims[axis] if dim is None else dim)
-    if axis == ndim - 1:
-        return x
-    return np.moveaxis(x if is_dask_array(x) else to_floats(x, "members"), axis, -1)
+    return axis % ndim if dim is None else dims.index(dim)

@@ -1,5 +1,6 @@
 """Turns a long table, with a row for each quantile or member, into one of forecasts."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from n4m._shared.binding import DTYPE_MISMATCH, Forecast, N4mError
-from n4m._shared.input.times import times_of
+from n4m._shared.input.predictions import as_level
 from n4m.stats._engine.chunk import Chunk, rows_at
 
 if TYPE_CHECKING:
@@ -74,18 +75,15 @@ def _check_alike(chunk: Chunk, table: NDArray[np.intp]) -> None:
 
 
 def _levels(members: "Labelling") -> tuple[float, ...]:
-    try:
-        levels = times_of(members.keys[0], "level")
-    except N4mError:
-        levels = None
-    if levels is None or levels.are_dates or np.isnan(levels.values).any():
-        found = ", ".join(map(repr, members.keys[0].tail(3).to_list()))
-        raise N4mError(
-            f"level must hold numbers such as 0.9, but has {found}; select the rows of quantiles",
-            DTYPE_MISMATCH,
-            argument="level",
-        )
-    return tuple(levels.values.tolist())
+    with contextlib.suppress(TypeError, ValueError):
+        if not np.isnan(levels := tuple(map(as_level, members.keys[0].to_numpy()))).any():
+            return levels
+    found = ", ".join(map(repr, members.keys[0].tail(3).to_list()))
+    raise N4mError(
+        f"level must hold numbers such as 0.9, but has {found}; select the rows of quantiles",
+        DTYPE_MISMATCH,
+        argument="level",
+    )
 
 
 def _fault(

@@ -200,6 +200,8 @@ def scores_at_once(metrics: Sequence[str], places: Mapping[str, int], values: An
 
 def renamed(scores: Scores, metrics: Sequence[str]) -> Scores:
     """For scores whose only counts are n and n_omitted."""
+    if isinstance(scores, DatasetScores):
+        return DatasetScores({x: renamed(part, metrics) for x, part in scores._parts.items()})
     other = scores_at_once(metrics, _places_of(metrics), scores._values)
     other._labels = scores._labels
     return other

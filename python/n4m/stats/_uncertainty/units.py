@@ -76,10 +76,8 @@ def _for_each_row(given: Any, argument: str, arguments: Arguments, grid: Grid) -
         places, rows, labels = {0: axes.reduced[0]}, slice(None), given
     else:
         raise N4mError(f"{argument} runs along one axis, so reduce only one", SHAPE_MISMATCH)
-    known = {name: labels_of(x, name).moved(axes.spanned(name)) for name, x in arguments.items()}
-    check_agreement(
-        {**known, argument: labels_of(given, argument).moved(places)._replace(unit=None)}
-    )
+    ours = labels_of(given, argument).moved(places)._replace(unit=None)
+    check_agreement({**grid.labels, argument: ours})
     return labels.compute() if is_dask_frame(labels) else labels, rows
 
 
