@@ -13,6 +13,7 @@ from n4m.stats import (
     bootstrap,
     compare,
     diebold_mariano,
+    format_intervals,
     rank_models,
     score_file,
     score_frame,
@@ -120,6 +121,13 @@ def command(tmp_path, capsys):
     return run
 
 
+def test_a_table_prints_whatever_names_its_columns_and_nothing_else_does():
+    table = score_frame(DATA.rename(columns={"id": 0}), "y", "a", by=0, baseline="b", **FEW)
+    assert format_intervals(table).rmse_diff[1] == "0 [0, 0]"
+    with pytest.raises(N4mError, match="score_frame or rank_models, not Intervals"):
+        format_intervals(bootstrap(DATA.y, DATA.a, **FEW))
+
+
 def test_the_command_ranks(command):
     _, rows, _ = command("--true y --pred bad --pred a --rank --metrics mae --resamples 199")
     assert rows == rank_models(DATA, "y", ["bad", "a"], metric="mae", **FEW).to_dict("records")
@@ -142,6 +150,18 @@ def test_the_command_prints_its_table_and_gates(command, options, status, words)
     found, rows, notes = command(f"--true y --pred a --pred bad {options}")
     assert (found, bool(rows), bool(notes)) == (status, True, bool(words))
     assert words in notes
+
+
+def test_a_gate_with_nothing_to_test_does_not_pass(command):
+    with pytest.raises(SystemExit, match="2"):
+        command("--require rmse<2")
+    assert command("--true y --pred a --baseline a --require mae_diff<0 --resamples 99")[0] == 1
+
+
+def test_a_history_scales_the_whole_of_a_distribution(command, tmp_path):
+    line = f"--true y --member a --member b --time ds --train {tmp_path / 'rows.csv'}"
+    assert list(command(line)[1][0])[-2:] == ["crps", "sql"]
+    assert "sql" in command(f"{line} --pred bad --rank --resamples 99")[1][0]
 
 
 def test_the_command_takes_losses_quantiles_and_members(command):

@@ -229,6 +229,8 @@ def calibration(
     'level'
     """
     table = y_true if forecast is None else shares_below(y_true, forecast, **options)
+    if not {"level", "share"} <= set(getattr(table, "columns", ())):
+        raise N4mError("give a truth and a forecast, or the table of n4m.stats.calibration")
     ax = new_axes(ax)
     ax.plot([0, 1], [0, 1], **GUIDE)
     name, marker = None if label is None else shown(label), "o" * (len(table) <= _MOST_MARKERS)

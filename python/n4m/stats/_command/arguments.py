@@ -44,6 +44,8 @@ def parsed(argv: Sequence[str] | None) -> argparse.Namespace:
         command_line.error("--loss takes the place of --true and --pred")
     if bool(arguments.true) != bool(predicts):
         command_line.error("give both --true and --pred, or neither to list the columns")
+    if arguments.require and not (arguments.true or arguments.loss):
+        command_line.error("--require tests scores; name their columns with --true and --pred")
     return arguments
 
 

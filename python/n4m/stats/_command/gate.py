@@ -47,6 +47,8 @@ def failures(tests: Sequence[Condition], query: TableQuery, scored: Scored) -> I
                 f"--require {test.option!r}: the result has only the numbers {numeric}"
             )
         compares = about[test.column].estimate != about[test.column].metric
+        if compares and all(label["prediction"] in query.baselines for label in labels):
+            raise ValueError(f"--require {test.option!r} needs a prediction beside the baseline")
         for label, value in zip(labels, table[test.column].to_pylist(), strict=True):
             if compares and label["prediction"] in query.baselines:
                 continue

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from n4m._shared.binding import DEFAULT_METRICS
+from n4m._shared.binding import Options, bits_of, metrics_of
 from n4m._shared.input.predictions import Ensemble, Quantiles
 from n4m.stats._tables.query import TableQuery
 
@@ -37,11 +37,15 @@ def query_of(arguments: argparse.Namespace) -> TableQuery:
 
 def _further_metrics(arguments: argparse.Namespace) -> list[str] | None:
     """Those that a reference or a training series is given for."""
-    further = ["q2"] * bool(arguments.reference) + ["mase", "rmsse"] * bool(arguments.train)
-    if arguments.rank:
+    if arguments.upper and (arguments.reference or arguments.train):
+        raise ValueError("with --upper, name the metrics that --reference or --train is for")
+    kinds = ["quantile"] * bool(arguments.quantile or arguments.level)
+    kinds += ["members"] * bool(arguments.member)
+    scaled = ["sql"] if kinds else ["mase", "rmsse"]
+    further = ["q2"] * bool(arguments.reference) + scaled * bool(arguments.train)
+    if arguments.rank or not further:
         return further[:1] or None
-    is_plain = arguments.pred and not (arguments.upper or arguments.forecast)
-    return [*DEFAULT_METRICS, *further] if further and is_plain else None
+    return [*metrics_of(Options(None), bits_of(["y_true", *kinds])), *further]
 
 
 def _predictions(arguments: argparse.Namespace) -> list[Any]:

@@ -53,6 +53,7 @@ _DEFAULTS = dict.fromkeys(TableOptions.__annotations__) | {
     "seed": DEFAULT_RESAMPLING.seed,
     "nan_policy": "raise",
 }
+_NOT_FOR_RANKING = ("metrics", "baseline")
 
 
 def completed(options: TableOptions) -> dict[str, Any]:
@@ -63,9 +64,9 @@ def completed(options: TableOptions) -> dict[str, Any]:
 
 def of_one_metric(options: TableOptions, metric: str | None) -> TableOptions:
     """The options of a ranking."""
-    for name in ("metrics", "baseline"):
+    for name in _NOT_FOR_RANKING:
         if options.get(name) is not None:
-            raise TypeError(f"a ranking takes one metric, and no {name}")
+            raise TypeError(f"a ranking takes no {name}; it compares all models by its metric=")
     return {**options, "metrics": metric}
 
 
@@ -73,6 +74,9 @@ def takes_table_options(function: Function) -> Function:
     """Spells out the function's **options, for help and for completion."""
     signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
     *own, _ = signature.parameters.values()
-    shared = (inspect.Parameter(name, kind, default=value) for name, value in _DEFAULTS.items())
+    refused = _NOT_FOR_RANKING if "metric" in signature.parameters else ()
+    shared = (
+        inspect.Parameter(x, kind, default=_DEFAULTS[x]) for x in _DEFAULTS if x not in refused
+    )
     vars(function)["__signature__"] = signature.replace(parameters=[*own, *shared])
     return function

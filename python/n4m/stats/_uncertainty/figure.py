@@ -4,12 +4,11 @@ import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import narwhals.stable.v2 as nw
 import numpy as np
 
 from n4m._shared.binding import DEFAULT_RESAMPLING, N4mError, describe
 from n4m._shared.drawing import AS_TEXT, GUIDE, Values, import_matplotlib, metric_label, shown
-from n4m.stats._uncertainty.text import keys_of, p_note, p_texts
+from n4m.stats._uncertainty.text import frame_of, keys_of, p_note, p_texts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,7 +56,7 @@ def comparison(
     >>> [ax.get_xlabel() for ax in comparison(table)]
     ['RMSE', 'RMSE minus that of fat_ref']
     """
-    frame = _frame_of(table)
+    frame = _drawable_frame(table)
     name = _metric_in(frame.columns, metric)
     keys, _, places = rows = _Layout.of(frame)
     compares = f"{name}_diff" in frame.columns
@@ -95,7 +94,7 @@ def ranking(
     >>> ranking(table.assign(could_be_best=[True, False])).get_xlabel()
     'MAE'
     """
-    frame = _frame_of(table)
+    frame = _drawable_frame(table)
     name = next(iter(_with_intervals(frame.columns)), None)
     if name is None or not {"prediction", "p", "could_be_best"} <= set(frame.columns):
         raise N4mError("table must be one of rank_models")
@@ -114,8 +113,8 @@ def ranking(
     return ax
 
 
-def _frame_of(table: Any) -> Any:
-    frame = nw.from_native(table).lazy().collect()
+def _drawable_frame(table: Any) -> Any:
+    frame = frame_of(table)
     if not 0 < len(frame) <= _MOST_ROWS:
         raise N4mError(f"the table has {len(frame)} rows; a plot shows from 1 to {_MOST_ROWS}")
     return frame

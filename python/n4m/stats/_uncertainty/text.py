@@ -3,11 +3,25 @@
 from collections import Counter
 from typing import Any
 
+from n4m._shared.binding import DTYPE_MISMATCH, N4mError
 from n4m._shared.binding.resampling import DEFAULT_RESAMPLING, interval_text, p_text
 
 
 def p_note(text: str) -> str:
     return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def frame_of(table: Any) -> Any:
+    """A table of results as a frame of Narwhals."""
+    import narwhals.stable.v2 as nw
+
+    frame = nw.from_native(table, pass_through=True)
+    if not isinstance(frame, nw.DataFrame | nw.LazyFrame):
+        raise N4mError(
+            f"table must be one of score_frame or rank_models, not {type(table).__name__}",
+            DTYPE_MISMATCH,
+        )
+    return frame.lazy().collect()
 
 
 def keys_of(frame: Any) -> list[tuple[Any, ...]]:
@@ -39,8 +53,8 @@ def format_intervals(table: Any, *, n_resamples: int = DEFAULT_RESAMPLING.n_resa
     """
     import narwhals.stable.v2 as nw
 
-    frame = nw.from_native(table).lazy().collect()
-    names = frame.columns
+    frame = frame_of(table)
+    names = [name for name in frame.columns if isinstance(name, str)]
     p_values = {f"{x.removesuffix('_diff')}_p" for x in names if x.endswith("_diff")}
     for name in names:
         parts = [name, f"{name}_low", f"{name}_high"]
