@@ -2,7 +2,8 @@
 
 import contextlib
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from n4m._shared.binding import N4mError
 from n4m._shared.files.conditions import Condition
@@ -12,7 +13,7 @@ from n4m.stats._tables.query import TableQuery
 
 FAILED = 3  # the exit status
 
-_OPERATORS = {
+_OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
     "==": operator.eq,
