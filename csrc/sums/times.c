@@ -35,9 +35,10 @@ static int64_t first_gap(const n4m_stats_series_t *series, n4m_rows rows, double
     while (i < rows.count &&
            time_at(series, rows, i) - time_at(series, rows, i - 1) <= LONGEST_STEP * least_step)
         i++;
-    /* Midnight in the east is still the day before in UTC. */
-    for (int hours = 0; hours <= 14 && series->times_are_dates && i < rows.count; hours += 14) {
-        const int64_t n_working = working_days(series, rows, hours * DAY / 24);
+    /* Midnight in the east is the day before in UTC, and an evening in the west the day after. */
+    static const double hours[] = {0, 14, -12};
+    for (int k = 0; k < 3 && series->times_are_dates && i < rows.count; k++) {
+        const int64_t n_working = working_days(series, rows, hours[k] * DAY / 24);
         i = n_working > i ? n_working : i;
     }
     return i;
