@@ -27,7 +27,7 @@ typedef struct {
      * One more row is missing, so that there always is a row. */
     int64_t width, n_rows, *column, *kept;
     int32_t *groups, *clusters;
-    double *weights, *values, *losses;
+    double *weights, *values, *marks, *losses;
 } averaging;
 
 static double of_series(const averaging *a, int field, int64_t series, int64_t column) {
@@ -127,7 +127,8 @@ static void choose_series(averaging *a) {
     a->weights[a->n_rows] = 1;
 }
 
-/* Scores the values as errors. The metric's k is the most half wins that a series can give. */
+/* Scores the values as errors, with the marks as a reference if the metric needs one. Its k is the
+ * most half wins that a series can give. */
 static n4m_status_t score_values(const averaging *a, const n4m_metric *metric, int64_t baseline,
                                  n4m_stats_result_t **out) {
     static const double zero = 0;
@@ -141,6 +142,8 @@ static n4m_status_t score_values(const averaging *a, const n4m_metric *metric, i
     input.n_columns = a->width;
     input.y_true = (n4m_stats_array_t){&zero, 0, 0, N4M_STATS_CONSTANT};
     input.y_pred.column_stride = input.n_rows * input.y_pred.row_stride;
+    input.reference = input.y_pred;
+    input.reference.data = metric->about.traits & N4M_STATS_NEEDS_REFERENCE ? a->marks : NULL;
     input.weights = n4m_stats_doubles(a->is_weighted ? a->weights : NULL);
     input.groups = a->groups;
     input.n_groups = a->series->n_means;
@@ -154,35 +157,31 @@ static n4m_status_t score_values(const averaging *a, const n4m_metric *metric, i
                                                                    &resampling, out);
 }
 
-/* Copies the scores of one metric. One that is not finite stands as 0. */
+/* A score that is not finite stands as 0 with a mark: 1 for infinity, 2 for NaN and 3 for minus
+ * infinity. Returns whether none has one. */
 static bool copy_scores(const averaging *a, int metric) {
     bool all_finite = true;
     for (int64_t j = 0; j < a->width; j++) {
-        double *value = a->values + j * (a->n_rows + 1);
+        double *value = a->values + j * (a->n_rows + 1), *mark = a->marks + j * (a->n_rows + 1);
         for (int64_t i = 0; i < a->n_rows; i++) {
             const double x = of_series(a, FIELD_FIRST_METRIC + metric, a->kept[i], a->column[j]);
             all_finite &= is_finite(x);
             value[i] = is_finite(x) ? x : 0;
+            mark[i] = is_finite(x) ? 0 : is_nan(x) ? 2 : to_bits(x) & SIGN_BIT ? 3 : 1;
         }
         value[a->n_rows] = not_a_number();
+        mark[a->n_rows] = 0;
     }
     return all_finite;
 }
 
-/* A score that is not finite decides its mean. What was resampled beside it is left blank. */
-static void spoil(const averaging *a, int metric, n4m_stats_result_t *second) {
-    double *scores = second->storage + FIELD_FIRST_METRIC * second->table.n_cells;
-    for (int64_t i = 0; i < a->n_rows; i++) {
-        for (int64_t j = 0; j < a->width; j++) {
-            const double x = of_series(a, FIELD_FIRST_METRIC + metric, a->kept[i], a->column[j]);
-            double *mean = &scores[a->groups[i] * a->width + j];
-            if (is_finite(x)) continue;
-            *mean = is_nan(x) || !(is_finite(*mean) || to_bits(*mean) == to_bits(x))
-                        ? not_a_number()
-                        : x;
-            second->storage[a->groups[i] * a->width] = 0; /* its n, which marks the group */
-        }
-    }
+/* The squares of the marks add up to 1 or 3 times their sum just when all are 1, or all are 3. */
+static double mean_with_marks(moments *m) {
+    const exact marks = SUM(REFERENCE_ABS_D), squares = SUM(REFERENCE_DD);
+    if (sign(m, marks) == 0) return n4m_metrics[METRIC_BIAS].evaluate(m);
+    if (sign(m, minus(m, squares, marks)) == 0) return infinity();
+    return sign(m, minus(m, squares, times(m, integer(m, 3), marks))) == 0 ? -infinity()
+                                                                           : not_a_number();
 }
 
 static void take_in(const averaging *a, int metric, const n4m_stats_result_t *second) {
@@ -192,8 +191,7 @@ static void take_in(const averaging *a, int metric, const n4m_stats_result_t *se
         const double *values = second->storage + i * second->table.n_cells;
         for (int64_t mean = 0; mean < a->series->n_means; mean++)
             for (int64_t j = 0; j < a->width; j++)
-                if (i == FIELD_FIRST_METRIC || to_bits(second->storage[mean * a->width]))
-                    *of_mean(a, field, mean, j) = values[mean * a->width + j];
+                *of_mean(a, field, mean, j) = values[mean * a->width + j];
     }
 }
 
@@ -237,10 +235,13 @@ static n4m_status_t average_metric(const averaging *a, int metric, int64_t basel
     mean.about = request->metric->about;
     mean.about.name = name_of(request);
     mean.about.traits &= TRAITS_OF_A_MEAN;
-    const bool all_finite = copy_scores(a, metric);
+    if (!copy_scores(a, metric)) {
+        mean.about.traits |= N4M_STATS_NEEDS_REFERENCE;
+        mean.sums |= NEED(REFERENCE_ABS_D) | NEED(REFERENCE_DD);
+        mean.evaluate = mean_with_marks;
+    }
     n4m_stats_result_t *second;
     TRY(score_values(a, &mean, baseline, &second));
-    if (!all_finite) spoil(a, metric, second);
     take_in(a, metric, second);
     n4m_stats_result_destroy(second);
     return a->asked.ranks ? add_win_rates(*a, &mean.about) : N4M_OK;
@@ -274,12 +275,13 @@ static n4m_status_t average(averaging *a) {
                                        a->n_metrics * (a->asked.resampling ? MOST_FIELDS : 1));
     a->column = allocate_array(a->n_columns + rows, sizeof *a->column);
     a->groups = allocate_array(2 * rows, sizeof *a->groups);
-    a->weights = allocate_array((rows + 1) * (1 + a->n_columns), sizeof *a->weights);
+    a->weights = allocate_array((rows + 1) * (1 + 2 * a->n_columns), sizeof *a->weights);
     if (!a->means || !a->column || !a->groups || !a->weights) return n4m_out_of_memory(a->ctx);
     a->kept = a->column + a->n_columns;
     a->clusters = a->groups + rows;
     a->values = a->weights + rows;
-    a->losses = a->values + rows * a->n_columns;
+    a->marks = a->values + rows * a->n_columns;
+    a->losses = a->marks + rows * a->n_columns;
     int64_t n_targets = 0;
     for (int64_t column = 0; column < a->n_columns; column++)
         if (target_of(a->asked.input, column) >= n_targets)
