@@ -90,16 +90,13 @@ joint_codes <- function(ours, theirs, name) {
 }
 
 # Without named times, train must not show another order or several series. Returns dates for the
-# core to check: if they rise, each history is one series. Without dates, the labels must tell.
+# core to check. Those of several series may rise too, so the labels must tell.
 evidence_in <- function(columns, shared, histories) {
   is_shared <- names(columns) %in% shared
-  for (column in columns[order(!is_shared)]) {
-    dates <- dates_in(column)
-    if (!isTRUE(all(dates$values == dates$values[1]))) {
-      return(dates)
-    }
-  }
-  for (name in names(Filter(function(x) varies_as_a_label(x, histories), columns[is_shared]))) {
+  dates <- lapply(columns, dates_in)
+  are_dated <- vapply(dates, function(x) length(unique(x$values[!is.na(x$values)])) > 1, NA)
+  labels <- columns[is_shared & !are_dated]
+  for (name in names(Filter(function(x) varies_as_a_label(x, histories), labels))) {
     refuse(
       "the column ", quoted(name), " varies within a series of train. If it tells several series ",
       "apart, name it in mean_over or by; if not, name the column of times in time, or leave this ",
@@ -107,6 +104,8 @@ evidence_in <- function(columns, shared, histories) {
       argument = "train"
     )
   }
+  likeliest <- order(vapply(columns, anyNA, NA), !is_shared)
+  if (any(are_dated)) dates[[likeliest[are_dated[likeliest]][1]]]
 }
 
 dates_in <- function(x) {

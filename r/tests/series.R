@@ -20,7 +20,8 @@ for (ids in list(c("a", "b"), factor(1:2), 1:2, c(7, 3))) {
 }
 dated <- cbind(past, day = january(c(1, 1, 2, 2, 3, 3)))
 refused(mase(panel, dated, time = "day"), 'train "y" repeats a time of its series at row 2')
-refused(mase(panel, dated), "name their key in mean_over")
+refused(mase(panel[-1], dated), "name their key in mean_over")
+refused(mase(panel, cbind(past, day = january(1:6))), '"id" varies within a series')
 refused(mase(panel, transform(past, id = toupper(id)), mean_over = "id"), "none of the groups")
 refused(mase(panel, past[0, ], mean_over = "id"), "none of the groups")
 refused(mase(panel[0, ], past, mean_over = "id"), "no rows")

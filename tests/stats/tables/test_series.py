@@ -12,7 +12,7 @@ import pytest
 from utilsforecast import losses
 from utilsforecast.evaluation import evaluate
 
-from n4m.stats import N4mError, score, score_file, score_frame
+from n4m.stats import N4mError, rank_models, score, score_file, score_frame
 
 RNG = np.random.default_rng(0)
 DATES = pd.date_range("2020-01-31", periods=40, freq="ME")
@@ -115,6 +115,27 @@ def test_a_series_without_a_score_is_nan_or_is_left_out_for_all_and_counted():
     assert call(metrics="rpd").rpd.tolist()[1:] == [np.inf] * 2
 
 
+@pytest.mark.parametrize(
+    ("errors", "mean"),
+    [([1, 1], np.inf), ([-1, -1], -np.inf), ([1, -1], np.nan), ([0, -1], -np.inf)],
+)
+def test_infinite_scores_decide_their_mean(errors, mean):
+    data = pd.DataFrame({"id": list("ab"), "y": 1e-300, "p": np.multiply(errors, 1e300)})
+    table = score_frame(data, "y", "p", metrics="mpe", mean_over="id")
+    np.testing.assert_equal(table.mpe[0], mean)
+
+
+def test_a_model_without_a_mean_leaves_the_verdict_on_the_others():
+    data = BACKTEST.assign(flat=BACKTEST.a.where(BACKTEST.id != "s3", 1))
+    options = {"mean_over": "id", "n_resamples": 199}
+    ranking = functools.partial(rank_models, data, "y", metric="pearson_r", **options)
+    three = ranking(["a", "b", "flat"]).drop(columns="win_rate")
+    assert three[:2].equals(ranking(["a", "b"]).drop(columns="win_rate"))
+    assert three.pearson_r.isna().tolist() == [False, False, True]
+    comparing = functools.partial(score_frame, data, "y", metrics="pearson_r", **options)
+    assert comparing(["b", "a", "flat"], baseline="b")[:2].equals(comparing(["b", "a"], baseline="b"))
+
+
 ERRORS_OF_1 = pd.DataFrame({"id": ["a", "b"], "y": [4, 104], "p": [5, 105]})
 
 
@@ -128,6 +149,8 @@ def test_several_series_in_train_ask_for_mean_over(keys):
     assert mase(train, data, mean_over="id") == 1
     with pytest.raises(N4mError, match=r"'id' varies within a series.*mean_over"):
         mase(train, data)
+    with pytest.raises(N4mError, match="'id' varies within a series"):
+        mase(train | {"ds": DATES[:6]}, data)
     with pytest.raises(N4mError, match=r"repeats a time of its series at row 1.*mean_over"):
         mase(train | {"t": [0, 0, 1, 1, 2, 2]}, data, time="t")
 
@@ -136,7 +159,7 @@ def test_columns_that_show_one_series_in_order_ask_nothing():
     data = ERRORS_OF_1.assign(t=9, price=1.5, promo=True, day="Mo", note="x")
     train = {"y": [1, 2, 3], "t": [8, 9, 10], "price": [2.5, 1, 2], "promo": [True, False, True]}
     assert mase(train | {"note": "x", "other": list("uvu")}, data) == 1
-    assert mase(train | {"day": ["We", "Th", "Fr"], "ds": DATES[:3]}, data) == 1
+    assert mase(train | {"day": ["We", "Th", "Fr"], "ds": DATES[:3]}, data, time="ds") == 1
 
 
 def january(*days):
@@ -191,6 +214,7 @@ def test_a_column_with_few_dates_is_not_taken_for_the_times():
             for x in ("MS", "QE", "YE", "W", "B", "h")
         ),
         *(pd.bdate_range("2023-03-01", periods=40, tz=x) for x in ("Asia/Tokyo", "US/Pacific")),
+        pd.date_range("2023-03-01 20:00", periods=40, freq="B", tz="America/New_York"),
         pd.date_range("2023-03-01", periods=40, tz="Europe/Paris"),
         2000 + np.arange(40) / 12,
     ],
