@@ -91,6 +91,17 @@ static n4m_status_t check_baselines(n4m_context_t *ctx, const n4m_stats_resampli
     return N4M_OK;
 }
 
+static n4m_status_t check_criterion(n4m_context_t *ctx, n4m_stats_config_t config) {
+    const int32_t of_coverage = N4M_STATS_NEEDS_UPPER | N4M_STATS_FRACTION_OF_ROWS;
+    if (config.count != 1)
+        return REFUSE("metrics", "has %d names, but models are ranked by one; choose it",
+                      config.count);
+    if ((config.request->metric->about.traits & of_coverage) == of_coverage)
+        return REFUSE("metrics", "has a coverage, by which the widest interval would win; rank by "
+                                 "interval_score with the level, as in interval_score(0.9)");
+    return N4M_OK;
+}
+
 /* The models of a target must have the same rows. Unlike a swap, a rank allows each its own k. */
 static n4m_status_t check_rivals(n4m_context_t *ctx, const n4m_stats_resampling_t *r,
                                  const n4m_stats_input_t *input) {
@@ -179,10 +190,7 @@ static n4m_status_t run_job(n4m_context_t *ctx, const n4m_stats_config_t *config
     n4m_stats_resampling_t asked;
     TRY(n4m_take_input(ctx, &rows, input));
     TRY(take_resampling(ctx, &asked, resampling));
-    const int n_metrics = n4m_config_for(config, with_of(&rows)).count;
-    if (ranks && n_metrics != 1)
-        return REFUSE("metrics", "has %d names, but models are ranked by one; choose it",
-                      n_metrics);
+    if (ranks) TRY(check_criterion(ctx, n4m_config_for(config, with_of(&rows))));
     if (rows.n_rows > 0 && ranks) TRY(check_rivals(ctx, &asked, &rows));
     if (rows.n_rows > 0 && compares(&asked)) TRY(check_baselines(ctx, &asked, &rows));
     if (rows.n_rows >= MAX_RESAMPLED_ROWS)

@@ -131,6 +131,13 @@ def test_with_groups_series_and_intervals(data, forecast, right):
     assert mean == float(sum(Fraction(x.estimate) for x in each) / 3)
 
 
+@pytest.mark.parametrize("metric", [None, "coverage", "coverage(0.8)"])
+def test_the_widest_interval_cannot_win_by_its_coverage(metric):
+    models = {"wide": Bounds("low", "high"), "none": Bounds("low", "low")}
+    with pytest.raises(N4mError, match="rank by interval_score"):
+        rank_models(WIDE, "y", models, metric=metric, **FEW)
+
+
 def test_an_ensemble_is_compared_and_ranked_beside_a_plain_prediction():
     difference = score(Y, Ensemble(X)).crps - score(Y, X[:, 0]).mae
     assert compare(Y, Ensemble(X), X[:, 0], metric="crps", **FEW).difference == difference
