@@ -27,17 +27,12 @@ _T = TypeVar("_T")
 
 def blocks(stream: Any, encoding: str, longest: int = MAX_LINE_BYTES) -> Iterator[bytes]:
     """In UTF-8, each ending with a line feed. Bytes that do not decode become U+FFFD."""
-    decode = codecs.getincrementaldecoder(encoding)("replace").decode
-    is_utf8 = codecs.lookup(encoding).name == "utf-8"
-    start, is_pending, ends_in_return = list[bytes](), False, False
-    while data := _read(stream):
-        if is_pending or not (is_utf8 and data.isascii()):
-            # Each of several joined files may have a byte order mark.
-            is_pending = data[-1] > 127
-            data = decode(data).replace("\ufeff", "").encode(errors="replace")
-        if data and (ends_in_return or b"\r" in data):
-            is_split, ends_in_return = ends_in_return and data[:1] == b"\n", data[-1:] == b"\r"
-            data = data[is_split:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
+    start, is_last = list[bytes](), False
+    while not is_last:
+        is_last = not (data := _read(stream))
+        # Each of several joined files may have a byte order mark.
+        data = text.decode(data, is_last).replace("\ufeff", "").encode(errors="replace")
         end = data.rfind(b"\n") + 1
         if sum(map(len, start)) + (data.find(b"\n") if end else len(data)) > longest:
             raise N4mError(f"a line is too long: the limit is {longest // 10**6} MB")
@@ -45,7 +40,7 @@ def blocks(stream: Any, encoding: str, longest: int = MAX_LINE_BYTES) -> Iterato
             yield b"".join([*start, memoryview(data)[:end]])
             start = []
         start.append(data[end:])
-    if last := b"".join(start) + decode(b"", True).encode():
+    if last := b"".join(start):
         yield last + b"\n"
 
 
