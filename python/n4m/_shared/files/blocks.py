@@ -1,6 +1,5 @@
 """Whole lines of delimited text. Arrow splits the plain ones, and `split` the odd ones."""
 
-import contextlib
 import functools
 import re
 from typing import Any
@@ -167,9 +166,8 @@ class Block:
         header, data, separator = self._sorter.header, self.data, self._separator
         extra = range(len(header.names), header.width)
         places, is_simple = sorted({*self._sorter.needed, *extra}) or [0], None
-        if (
-            b'"' in data
-        ):  # Arrow forgives stray quotes, so it gets only lines whose quotes are right
+        # Arrow forgives stray quotes, so it gets only lines whose quotes are right.
+        if b'"' in data:
             sign, some = rf"\x{ord(separator):02x}", "+" if separator == " " else "*"
             tab = r"\t" * (separator == " ")
             cell = rf'("([^"\n]|"")*"|[^"{sign}{tab}\n]{some})'
@@ -182,7 +180,10 @@ class Block:
             fits = np.diff(offsets) == header.width
             cells = {j: Cells(rows.values.take(offsets[:-1][fits] + j)) for j in places}
         else:
-            fits, cells = self._parse(data, places, mark)
+            try:
+                fits, cells = self._parse(data, places, mark)
+            except pa.ArrowInvalid:  # a cell is no plain number, so all are taken as text
+                fits, cells = self._parse(data, places, None)
         if is_simple is not None:
             is_simple[is_simple], fits = fits, is_simple
         for j in extra:  # cells beyond the last name must be empty
@@ -209,40 +210,36 @@ class Block:
             misfits.append(row.number - 1)
             return "skip"
 
-        with contextlib.suppress(*[pa.ArrowInvalid] * bool(mark)):
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(
-                    use_threads=False,
-                    block_size=len(data) + 1,
-                    column_names=list(map(str, range(header.width))),
-                ),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self._separator,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=note_misfit,
-                ),
-                pyarrow.csv.ConvertOptions(
-                    check_utf8=False,
-                    column_types={str(j): kind for j, kind in types.items()},
-                    include_columns=list(map(str, places)),
-                    null_values=numbers.missing,
-                    decimal_point=mark or ".",
-                ),
-            )
-            cells = {}
-            for j, chunks in zip(places, table.columns, strict=True):
-                column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
-                cells[j] = Cells(column)
-                if types[j] == pa.float64():
-                    values = numbers.without_codes(np.asarray(column))
-                    if (
-                        max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
-                        >= EVERY_INTEGER_FITS
-                    ):
-                        raise pa.ArrowInvalid("only the text tells whether an integer is exact")
-                    cells[j] = Cells(None, column, values, np.zeros(len(values), bool))
-            fits = np.ones(len(table) + len(misfits), bool)
-            fits[misfits], self._is_typed = False, bool(mark)
-            return fits, cells
-        return self._parse(data, places, None)
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(
+                use_threads=False,
+                block_size=len(data) + 1,
+                column_names=list(map(str, range(header.width))),
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=self._separator,
+                ignore_empty_lines=False,
+                invalid_row_handler=note_misfit,
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,
+                column_types={str(j): kind for j, kind in types.items()},
+                include_columns=list(map(str, places)),
+                null_values=numbers.missing,
+                decimal_point=mark or ".",
+            ),
+        )
+        cells = {}
+        for j, chunks in zip(places, table.columns, strict=True):
+            column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+            cells[j] = Cells(column)
+            if types[j] == pa.float64():
+                values = numbers.without_codes(np.asarray(column))
+                high, low = np.fmax.reduce(values, initial=0), np.fmin.reduce(values, initial=0)
+                if max(high, -low) >= EVERY_INTEGER_FITS:
+                    raise pa.ArrowInvalid("only the text tells whether an integer is exact")
+                cells[j] = Cells(None, column, values, np.zeros(len(values), bool))
+        fits = np.ones(len(table) + len(misfits), bool)
+        fits[misfits], self._is_typed = False, bool(mark)
+        return fits, cells
