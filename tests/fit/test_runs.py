@@ -1,5 +1,6 @@
 """A whole run: its estimates, its data set, and the command that takes them."""
 
+import gzip
 from pathlib import Path
 
 import pytest
@@ -58,7 +59,7 @@ def test_the_last_step_gives_k_the_ofv_and_the_estimates():
     assert fit.parameter_set.values["SIGMA(1,1)"] == 1.5e-100
     text = words(fit.report())
     assert "THETA1 2 0.1 5.0 yes THETA2 0.75 no SIGMA(1,1) 1.5e-100 yes" in text
-    assert "above 50% for OMEGA(1,1)." in text
+    assert "above 50% for 'OMEGA(1,1)'." in text
     assert "OMEGA(2,1)" not in text
 
 
@@ -122,6 +123,17 @@ def test_a_join_gives_subjects_times_doses_and_covariates():
     assert "Left out 1 row without an observation (EVID" in joined().report()
 
 
+def test_a_join_takes_the_options_of_the_reader():
+    Path("data.csv").write_text(
+        DATA.replace("6,8", "9,8").replace("3,7", "003,7") + "5,8,0,1,.,m,0"
+    )
+    fit = joined(unmatched="drop")
+    assert fit.datapoints_df()["DV"].tolist() == [4, 3]
+    assert "Left out 1 row of the table without a partner" in fit.report()
+    Path("sdtab").write_text("ROW,DV,IPRED\n3,4,5\n4,BLQ,3\n")
+    assert joined(where="`DV`!=BLQ").datapoints_df()["DV"].tolist() == [4]
+
+
 def test_another_table_of_the_run_needs_no_key():
     Path("cotab").write_text("TABLE NO.  1\n ROW ID\n 2 7\n 3 7\n 4 7\n 6 8\n")
     assert joined(join="cotab", on=None).mappings_df()["n"].tolist() == [3, 1]
@@ -134,14 +146,12 @@ def test_another_table_of_the_run_needs_no_key():
     ("data", "options", "message"),
     [
         (DATA, {"on": None}, "as in on='ROW'; they share 'ROW', 'DV'"),
-        (DATA, {"on": "TIME"}, "in the table, the key 'TIME' is not a column"),
+        (DATA, {"on": "TIME"}, "no column is named 'TIME'; the columns are 'ROW', 'DV'"),
+        (DATA, {"where": "AGE>3"}, "no column is named 'AGE'"),
+        (DATA, {"where": "SEX==x"}, "no rows;.* 6 rows for failing"),
         (DATA, {"join": None}, "no file to join"),
-        (DATA.replace("5,8", "4,8"), {}, "several rows with ROW 4;"),
-        (
-            DATA.replace("6,8", "9,8"),
-            {},
-            "no row for 1 of the table's 4 rows, the first with ROW 6",
-        ),
+        (DATA.replace("5,8", "4,8"), {}, "repeats 1 key: '4'"),
+        (DATA.replace("6,8", "9,8"), {}, "lacks 1 key of the table: '6'.*unmatched='drop'"),
     ],
 )
 def test_a_join_that_cannot_be_made(data, options, message):
@@ -154,6 +164,8 @@ def test_a_key_that_leads_to_another_subject_or_was_rounded_is_refused():
     Path("sdtab").write_text("ROW ID DV IPRED\n3 7 4 5\n6 7 2 4\n")
     with pytest.raises(ValueError, match=r"has ID 7, but its row in data\.csv has 8"):
         joined()
+    Path("data.csv").write_text("ROW,ID\n3,007\n6,007\n")
+    assert joined().mappings_df()["n"].tolist() == [2]
     Path("sdtab").write_text("ROW DV IPRED\n1.0000E+05 4 5\n1.0000E+05 2 4\n")
     Path("data.csv").write_text("ROW,TIME\n100000,1\n100001,2\n")
     with pytest.raises(ValueError, match="rounded to five digits"):
@@ -169,7 +181,7 @@ def test_a_table_without_id_says_so():
 
 
 def test_a_nonmem_table_never_ranks_on_its_residuals():
-    Path("sdtab").write_text("TABLE NO.  1\n DV IPRED\n 1 2\n 3 5\n")
+    Path("sdtab").write_bytes(gzip.compress(b"TABLE NO.  1\n DV IPRED\n 1 2\n 3 5\n"))
     with pytest.raises(ValueError, match="mixed-effects"):
         compare_fits({"a": FitMetrics.from_file("sdtab", k=1)})
 

@@ -16,7 +16,7 @@ from ._judging.ranking import compare_fits
 from ._noise import SCALES
 from ._petab.files import files_of, is_yaml
 from ._petab.problem import petab_problem
-from ._run.table import is_of_nonmem
+from ._run.table import start_of
 from ._table.columns import ROLES, USUAL
 from ._table.repeats import CHOICES
 from .metrics import FitMetrics
@@ -110,7 +110,8 @@ def _fits(arguments: argparse.Namespace) -> dict[str, FitMetrics]:
         options["run"] = runs + options.get("run", [])
 
     are_runs = "run" in options or "ofv" in options or len(options.get("k", ())) > 1
-    if any(map(is_yaml, files)) or (len(files) == 4 and not (are_runs or is_of_nonmem(files[0]))):
+    are_runs |= start_of(files[0]).lstrip().startswith("TABLE NO.")
+    if any(map(is_yaml, files)) or (len(files) == 4 and not are_runs):
         return _of_petab(files, arguments.name, options, reading)
 
     if len(options.get("join", ())) == 1:

@@ -21,12 +21,10 @@ from ._settings import (
     WeightingPointsType,
     checked_settings,
 )
-from ._table.columns import ROLES, USUAL, Table, is_subject
+from ._table.columns import PRINTED, ROLES, USUAL, Table, is_subject
 from ._table.observations import Observations
 from ._table.repeats import CHOICES
 from ._weighting import Weighting
-
-_PRINTED = 1e-4  # NONMEM prints five digits
 
 
 class TableProblem:
@@ -122,7 +120,7 @@ class TableProblem:
             """Whether IWRES is the residual over `sd`, as far as the table's digits tell."""
             with np.errstate(all="ignore"):
                 gap = np.abs(np.abs(iwres * sd) - (size := np.abs(dv - ipred)))
-                is_rounding = not np.any(gap > 2 * _PRINTED * (np.abs(dv) + np.abs(ipred)))
+                is_rounding = not np.any(gap > 2 * PRINTED * (np.abs(dv) + np.abs(ipred)))
                 return is_rounding and bool(np.nansum(gap) <= np.nansum(size) / 20)
 
         notes = []

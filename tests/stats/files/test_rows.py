@@ -101,6 +101,7 @@ def test_a_key_may_be_written_with_decimals_unless_those_tell_keys_apart(run, wr
     assert run("id y\n5.0000E-01 5\n2 2\n", "--join", other, "--on=id")[0]["mae"] == 1.5
     other = write("other.csv", "id,p\n1.10,3\n1.1,7\n")
     assert run("id,y\n1.1,5\n1.10,2\n", "--join", other, "--on=id")[0]["mae"] == 1.5
+    assert run("id,y\n1.10,2\n", "--join", other, "--on=id")[0]["mae"] == 1
 
 
 def test_a_join_on_two_keys(run, write):

@@ -14,9 +14,7 @@ from n4m._shared.binding import N4mError
 
 from .account import Account
 from .batch import Batch, Cells, Source, is_text
-from .conditions import Condition
-from .options import Reading, Wanted, texts
-from .selection import passing
+from .options import Reading, Wanted
 from .sources import FileName, files_of, read_batches
 from .spelling import WORDS
 from .text import matches, trimmed
@@ -35,35 +33,40 @@ _NUMBER = (
 
 class Table(NamedTuple):
     frame: "pd.DataFrame"
-    lines: NDArray[np.int64]  # of each row in its file, from 1
     notes: list[str]  # on the lines that are not in the frame
-    names: Sequence[str]  # of all the file's columns
+    source: Source
 
 
 def read_file(
-    path: FileName,
-    reading: Reading,
-    holding: Sequence[str] = (),
-    only_these: bool = False,
-    where: str | Iterable[str] = (),
+    path: FileName, reading: Reading, holding: Sequence[str] = (), only_these: bool = False
 ) -> Table:
     """`holding` are names that the header is known to have."""
+    wanted = Wanted(tuple(holding), also=lambda names: () if only_these else names)
+    batches = all_batches(path, reading, wanted, account := Account())
+    frame = frame_of(batches, holding if only_these else ())
+    return Table(frame, account.notes(), batches[0].source)
+
+
+def all_batches(
+    path: FileName, reading: Reading, wanted: Wanted, account: Account, is_named: bool = False
+) -> list[Batch]:
+    """At least one. Messages name the file if it `is_named`, or one of many."""
+    files, batches = files_of(path), list[Batch]()
+    for file, partition in files.items():
+        source = Source(reading, wanted, account, f"{file}: " * (is_named or len(files) > 1))
+        batches += read_batches(file, source, partition)
+    if not any(map(len, batches)):
+        raise N4mError(
+            "; ".join([f"{path if is_named else 'the table'} has no rows", *account.notes()])
+        )
+    return batches
+
+
+def frame_of(batches: Sequence[Batch], names: Iterable[str] = ()) -> "pd.DataFrame":
+    """Of these columns, or of all that were read. It ends the reading of their files."""
     import pandas as pd
 
-    conditions = [Condition.parse(text, reading) for text in texts(where)]
-    required = (*holding, *(condition.column for condition in conditions))
-    grouped = tuple(condition.column for condition in conditions)
-    wanted = Wanted(required, also=lambda names: () if only_these else names, grouped=grouped)
-    account, files = Account(), files_of(path)
-    batches: list[Batch] = []
-    sources = [Source(reading, wanted, account, f"{x}: " * (len(files) > 1)) for x in files]
-    for (file, partition), source in zip(files.items(), sources, strict=True):
-        for batch in read_batches(file, source, partition):
-            batches.append(passing(batch, conditions))
-    if not any(map(len, batches)):
-        raise N4mError("; ".join(["the table has no rows", *account.notes()]))
-
-    names = holding if only_these else (x for b in batches for x in b.names if x in b.columns)
+    names = names or (x for b in batches for x in b.names if x in b.columns)
     parts = {
         (name, copy): [_copy(batch, name, copy) for batch in batches]
         for name in dict.fromkeys(names)
@@ -74,7 +77,7 @@ def read_file(
     )
     for key in parts.keys() - columns.keys():
         columns[key] = _column(batches, key[0], parts[key])
-    for source in sources:
+    for source in {id(batch.source): batch.source for batch in batches}.values():
         source.finish()
 
     def is_kept(name: str, copy: int) -> bool:
@@ -85,8 +88,7 @@ def read_file(
     kept = [key for key in parts if is_kept(*key)]
     frame = pd.DataFrame({i: columns[key] for i, key in enumerate(kept)})
     frame.columns = pd.Index([name for name, _ in kept])
-    lines = np.concatenate([batch.lines for batch in batches])
-    return Table(frame, lines, account.notes(), batches[0].names)
+    return frame
 
 
 def _copy(batch: Batch, name: str, copy: int) -> Cells:
@@ -100,7 +102,7 @@ def _are_numbers(text: pa.Array, batch: Batch) -> NDArray[np.bool_]:
     return np.asarray(is_number | np.asarray(text.is_null()))
 
 
-def _numbers(batches: list[Batch], parts: dict[Any, list[Cells]]) -> dict[Any, Any]:
+def _numbers(batches: Sequence[Batch], parts: dict[Any, list[Cells]]) -> dict[Any, Any]:
     """The columns of text that hold only numbers. All are read at once, as there may be many."""
 
     def flat(i: int, keys: list[Any]) -> pa.Array:
@@ -130,7 +132,7 @@ def _numbers(batches: list[Batch], parts: dict[Any, list[Cells]]) -> dict[Any, A
     return {key: x.astype(np.int64) if whole else x for key, x, whole in columns}
 
 
-def _column(batches: list[Batch], name: str, cells: list[Cells]) -> Any:
+def _column(batches: Sequence[Batch], name: str, cells: list[Cells]) -> Any:
     """One of labels, or with values that the file stores with their types."""
     parts = [replace(x, columns={name: [y]}) for x, y in zip(batches, cells, strict=True)]
     if all(x.text is None for x in cells):

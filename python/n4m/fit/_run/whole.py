@@ -13,7 +13,7 @@ from .._details import Details
 from .._functions import logger
 from .._table.columns import folded
 from .estimates import Estimates, read_estimates
-from .table import RunTable, is_of_nonmem, read_predictions
+from .table import RunTable, read_predictions
 
 
 class Run(NamedTuple):
@@ -50,7 +50,7 @@ class Run(NamedTuple):
             )
         for note in notes:
             logger.warning("%s", note)
-        of_nonmem = bool(estimates) or is_of_nonmem(self.path)
+        of_nonmem = bool(estimates) or self.table.is_of_nonmem
         if of_nonmem and "mapping" in details.lacks:
             logger.warning("the table has no ID; join takes it from the data set")
         name = Path(self.path).name if isinstance(self.path, str | os.PathLike) else None

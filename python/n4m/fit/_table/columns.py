@@ -26,6 +26,7 @@ class Default(enum.Enum):
 
 
 USUAL = Default.USUAL
+PRINTED = 1e-4  # the relative error of NONMEM's five digits
 
 # The individual predictions of NONMEM, nlmixr2 and Monolix, each with its weighted residual.
 _IWRES_OF = {"IPRED": "IWRES", "IPRE": "IWRE", "CIPREDI": "CIWRESI", "CIPRED": "CIWRES"} | {
@@ -48,7 +49,7 @@ _USUAL_NAMES = {
     "censored": (observations.CENSORED,),
 }
 ROLES = (*_USUAL_NAMES, "iwres", "weight")
-_MARKS = {"true": 1, "yes": 1, "y": 1, "false": 0, "no": 0, "n": 0}
+_MARKS = dict.fromkeys(spelling.WORDS["yes"], 1) | dict.fromkeys(spelling.WORDS["no"], 0)
 _OF_MONOLIX = re.compile("poppred|ind(iv)?pred|indwres")
 _NO_MEASUREMENT = re.compile(r"occ(asion)?\d*$|.*_simblq")  # the second is drawn at random
 

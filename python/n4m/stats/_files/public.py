@@ -74,8 +74,8 @@ def read_table(
     )
     if columns is not None and not (columns := texts(columns)):
         raise N4mError("columns names no column")
-    frame, _, notes, names = read_file(path, reading, texts(columns), columns is not None)
-    if observations.columns(names, ()):
+    frame, notes, source = read_file(path, reading, texts(columns), columns is not None)
+    if observations.columns(source.names, ()):
         notes.append(
             "kept any dose rows and censored points; score_file and FitMetrics leave them out, but "
             "score_frame does not"
