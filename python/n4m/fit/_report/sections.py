@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from n4m._shared.binding.resampling import interval_text
+from n4m._shared.files.text import counted
 from n4m._shared.shell import printable
 
 from .._judging.fitted import FOLDS, USUAL_METRICS, Fitted, listed
@@ -21,7 +22,7 @@ from .._sums import of_residuals
 from .._table.observations import UNNAMED
 from .contents import Contents, worst_first
 from .verdict import relative_errors, verdict
-from .words import Section, count, sentence
+from .words import Section, sentence
 
 MOST_CURVES = 12
 
@@ -144,7 +145,7 @@ def _validation(contents: Contents) -> Iterator[Section]:
     ]
     lines += ["In brackets are 95% intervals, from drawing whole subjects."] * has_subjects
     if n := int((~chosen).sum()):
-        lines.append(f"Left out {count(n, 'point')} with a DV of 0, which has no percentage.")
+        lines.append(f"Left out {counted(n, 'point')} with a DV of 0, which has no percentage.")
     if "PRED" in fit.predictions:
         lines.append(f"Only {fit.name('PRED')} is free of what was measured in each subject.")
     for by in _groupings(contents):
@@ -207,9 +208,9 @@ def _likelihood(fit: Fitted) -> Iterator[Section]:
 def _notes(fit: Fitted) -> Iterator[str]:
     for reason, n in fit.details.left_out.items():
         if n:
-            yield f"Left out {count(n, 'row')} {reason}."
+            yield f"Left out {counted(n, 'row')} {reason}."
     if fit.details.root_weights is not None and (n := int((fit.details.root_weights == 0).sum())):
-        yield f"The weight of {count(n, 'point')} is 0; the unweighted scores count them anyway."
+        yield f"The weight of {counted(n, 'point')} is 0; the unweighted scores count them anyway."
     yield from map(sentence, fit.details.notes)
 
 
@@ -245,7 +246,7 @@ def _settings(fit: Fitted) -> Iterator[str]:
             zip(laplace.tolist(), scale.tolist(), strict=True)
         ).items():
             kind = "Laplace" if is_laplace else "normal"
-            yield f"The noise of {count(n, 'point')} is {kind}, on the {on} scale."
+            yield f"The noise of {counted(n, 'point')} is {kind}, on the {on} scale."
     if details.settings is not None:
         for name in (field.name for field in fields(details.settings)):
             chosen: Any = getattr(details.settings, name)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from n4m._shared.files.text import counted, listed
+
 from .._judging.fitted import Fitted
 from .._judging.ranking import LIKELIHOOD, OFV, RESIDUALS, criteria_by_basis
 from .._judging.scores import scores_df
@@ -11,7 +13,7 @@ from .._settings import MappingKind
 from .._sums import compare
 from .._table.columns import folded, is_subject
 from .contents import Contents, residuals_of
-from .words import count, sentence, some_of
+from .words import sentence
 
 IMPRECISE = 50  # a relative standard error, in percent
 
@@ -32,7 +34,7 @@ def verdict(contents: Contents) -> Iterator[str]:
     yield from _agreement(fit)
     yield from _spread(fit)
     if imprecise := [name for name, rse in relative_errors(fit).items() if rse > IMPRECISE]:
-        yield f"The relative standard error is above {IMPRECISE}% for {some_of(imprecise)}."
+        yield f"The relative standard error is above {IMPRECISE}% for {listed(imprecise)}."
 
 
 def relative_errors(fit: Fitted) -> dict[str, float]:
@@ -56,11 +58,11 @@ def _rank(contents: Contents) -> Iterator[str]:
 
 def _extent(fit: Fitted) -> Iterator[str]:
     measured, details = fit.points.measured, fit.details
-    scored = f"Scored {count(len(measured.dv), 'point')}"
+    scored = f"Scored {counted(len(measured.dv), 'point')}"
     if is_subject(details.names.get("mapping")):
-        scored += f" of {count(fit.subjects().max() + 1, 'subject')}"
+        scored += f" of {counted(fit.subjects().max() + 1, 'subject')}"
     elif "mapping" not in details.lacks:
-        scored += f" in {count(len(measured.curves), 'curve')}"
+        scored += f" in {counted(len(measured.curves), 'curve')}"
     yield f"{scored}, from {details.file}." if details.file else f"{scored}."
     if "mapping" in details.lacks:
         yield (
@@ -75,7 +77,7 @@ def _failures(fit: Fitted) -> Iterator[str]:
         failed = ~np.isfinite(values) & (role != "IWRES" or np.isfinite(points.ipred))
         if failed.any():
             yield (
-                f"{count(int(failed.sum()), 'point')} failed: {fit.name(role)} is not finite, "
+                f"{counted(int(failed.sum()), 'point')} failed: {fit.name(role)} is not finite, "
                 f"first in {measured.curves.describe(measured.curve[failed][0])}."
             )
 
@@ -118,7 +120,7 @@ def _agreement(fit: Fitted) -> Iterator[str]:
                 parts.append(f"R2 {r2.iloc[0]:.3g}")
             if n_ratio:
                 within = (rows["within_2fold"] * rows["n_ratio"]).sum() / n_ratio
-                parts.append(f"{within:.0f}% of {count(n_ratio, 'point')} within twofold")
+                parts.append(f"{within:.0f}% of {counted(n_ratio, 'point')} within twofold")
             if parts:
                 yield f"{whose}: {', and '.join(parts)}."
 
