@@ -59,6 +59,7 @@ test("reads formulas, labels and numbers in text as the command does", async (t)
   for (const [stem, ours, theirs] of [
     ["uncalculated", /“=B2\*1.1” is a formula without a value/, /'=B2\*1.1' has no value/],
     ["valueless", /“=B2\*1.1” is a formula without a value/, /'=B2\*1.1' has no value/],
+    ["errors", /“#DIV\/0!” is not a number/, /'#DIV\/0!' is not a number/],
     ["ambiguous", /^Which is the decimal mark\? Line 2, column “pred”: “1.020”/, /--decimal/],
   ]) {
     assert.match(await refusalOf(await openBook(user, stem)), theirs);

@@ -71,6 +71,7 @@ BOOKS = {
     "forecast": with_formulas([*ROWS, ["z", 5, ("=AVERAGE(C2:C4)", 3.25)]]),
     "uncalculated": with_formulas([HEADER, ["a", 10, "=B2*1.1"], ["b", 20, "=B3*1.1"]]),
     "valueless": saved(workbook(a=[HEADER, ["a", 10, "=B2*1.1"], ["b", 20, "=B3*1.1"]])),
+    "errors": with_formulas([*ROWS, [None, *[("=1/0", "#DIV/0!")] * 2]]),
     "flipped": with_a_flipped_digit(),
     "far": with_a_far_cell(),
 }

@@ -227,6 +227,14 @@ def test_formulas_prove_a_summary_only_in_all_scored_columns(run, function):
     assert run(with_formulas([*rows, [5, closing[1], ("=SUM(C2:C4)", 1)]]))[0]["n"] == 4
 
 
+def test_a_row_of_error_values_is_no_blank_row(run):
+    rows = [["y", "p"], [1, 2], ["#N/A", "#N/A"], [3, 5]]
+    assert "row 3, column 'y' is missing" in run(workbook(data=rows), fails=True)
+    assert run(workbook(data=rows), "--omit-missing")[0]["n_omitted"] == 1
+    rows[2] = [("=1/0", "#DIV/0!")] * 2
+    assert "row 3, column 'y': '#DIV/0!' is not" in run(with_formulas(rows), fails=True)
+
+
 def test_a_hidden_sheet_is_told(run, tmp_path):
     book = openpyxl.load_workbook(io.BytesIO(workbook(data=[["y", "p"], [1, 2]])))
     book["data"].sheet_state = "hidden"

@@ -3,6 +3,7 @@
 
 const FORMULA =
   /<c [^>]*?\br="([A-Z]+)(\d+)"([^>]*)>\s*<f\b([^>]*?)(?:\/>|>([^<]*)<\/f>)\s*(?:<v>([^<]*))?/g;
+const ERROR = /<c (?=[^>]*\bt="e")[^>]*?\br="([A-Z]+)(\d+)"[^>/]*>(?:[^<]|<\/?f\b)*<v>([^<]*)/g;
 const SUMS_UP = new RegExp(
   String.raw`^(?:(?:_xlfn\.)?(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|(?:STDEV|VAR)[.\w]*|SUBTOTAL)` +
     String.raw`\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)|SUBTOTAL\(\d+,\w*\[[^@]*\]\))$`,
@@ -59,6 +60,14 @@ export const mergedCellsOf = (xml) =>
     column: columnOf(letters),
     top: Number(a) - 1,
     bottom: Number(b) - 1,
+  }));
+
+/** The library gives them as empty cells. @param {string} xml */
+export const errorsOf = (xml) =>
+  Array.from(xml.matchAll(ERROR), ([, letters, row, text]) => ({
+    row: Number(row) - 1,
+    column: columnOf(letters),
+    text,
   }));
 
 /**

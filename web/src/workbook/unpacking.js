@@ -4,7 +4,8 @@ import { zipSync } from "fflate";
 import readExcelFile from "read-excel-file/universal";
 import { messageOf, serve } from "../job.js";
 import { partsOf, Refusal } from "./archive.js";
-import { contentsOf, formulasOf, hiddenRowsOf, mergedCellsOf, spanOf, xmlOf } from "./markup.js";
+import { contentsOf, errorsOf, formulasOf, hiddenRowsOf } from "./markup.js";
+import { mergedCellsOf, spanOf, xmlOf } from "./markup.js";
 import { shown } from "./shown.js";
 
 /** @import { Value } from "./shown.js" */
@@ -38,6 +39,7 @@ function sheetOf(rows, xml, isUncalculated) {
     if (sumsUp) totals.set(row + 1, [...(totals.get(row + 1) ?? []), column]);
     if (lacksValue) (rows[row] ??= [])[column] = text;
   }
+  for (const { row, column, text } of errorsOf(xml)) (rows[row] ??= [])[column] = text;
   // A merged cell is stored in its first row, but people read it as holding for all.
   for (const { column, top, bottom } of mergedCellsOf(xml))
     for (const row of rows.slice(top + 1, bottom + 1))

@@ -1,5 +1,5 @@
 """The cells of a workbook, as people see them. calamine reads the values, and a search through the
-XML of an xlsx file finds what calamine does not tell: hidden rows, and formulas."""
+XML of an xlsx file finds what calamine does not tell: hidden rows, formulas and error values."""
 
 import contextlib
 import html
@@ -18,6 +18,9 @@ MAX_CELLS = 30_000_000  # calamine holds the whole rectangle from A1 to the last
 _FORMULA = re.compile(
     rb'<c [^>]*?\br="([A-Z]+)(\d+)"([^>]*)>\s*<f\b([^>]*?)(?:/>|>([^<]*)</f>)\s*(?:<v>([^<]*))?'
 )
+_ERROR = re.compile(
+    rb'<c (?=[^>]*\bt="e")[^>]*?\br="([A-Z]+)(\d+)"[^>/]*>(?:[^<]|</?f\b)*<v>([^<]*)'
+)
 _SUMS_UP = re.compile(
     rb"(?:_xlfn\.)?(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|(?:STDEV|VAR)[.\w]*|SUBTOTAL)"
     rb"\((?:\d+,)?\$?([A-Z]+)\$?\d+:\$?\1\$?\d+\)|SUBTOTAL\(\d+,\w*\[[^@]*\]\)"
@@ -30,6 +33,11 @@ class Sheet(NamedTuple):
     rows: list[list[Any]]
     hidden: list[int]
     totals: dict[int, set[int]]  # the cells whose formulas sum up their own columns
+
+    def put(self, i: int, j: int, text: str) -> None:
+        self.rows.extend([] for _ in range(i + 1 - len(self.rows)))
+        self.rows[i] += [""] * (j + 1 - len(self.rows[i]))
+        self.rows[i][j] = text
 
 
 class Workbook:
@@ -92,6 +100,12 @@ class Workbook:
                 sheet.hidden.extend(int(re.findall(rb' r="(\d+)', tag)[0]) - 1 for tag in tags)
             if b"</f" in xml:
                 self._note_formulas(xml, sheet)
+            # calamine gives them as empty cells, and a row of them would pass for a blank one.
+            for letters, number, error in _ERROR.findall(xml) if b't="e"' in xml else ():
+                sheet.put(int(number) - 1, _column(letters), error.decode())
+            width = max(map(len, sheet.rows), default=0)
+            for row in (row for row in sheet.rows if len(row) < width):
+                row += [""] * (width - len(row))
             # A merged cell is stored in its first row, but people read it as holding for all.
             for (top, j), (bottom, _) in (may_merge and read.merged_cell_ranges) or ():
                 for row in sheet.rows[top + 1 : bottom + 1]:
@@ -110,12 +124,7 @@ class Workbook:
             if sums_up:
                 sheet.totals.setdefault(i, set()).add(j)
             if (value == b"0" and self._is_uncalculated) or not (value or b'"str"' in cell):
-                sheet.rows.extend([] for _ in range(i + 1 - len(sheet.rows)))
-                sheet.rows[i] += [""] * (j + 1 - len(sheet.rows[i]))
-                sheet.rows[i][j] = f"={html.unescape(formula.decode())}"
-        width = max(map(len, sheet.rows), default=0)
-        for row in sheet.rows:
-            row += [""] * (width - len(row))
+                sheet.put(i, j, f"={html.unescape(formula.decode())}")
 
 
 def _column(letters: bytes) -> int:
