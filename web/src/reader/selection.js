@@ -2,6 +2,7 @@
 import { leaveOut, ReadError, REASONS } from "./account.js";
 import { Cells } from "./cells.js";
 import { conditionOf } from "./conditions.js";
+import { FIRST_CELLS } from "./header.js";
 import { decimalMarkOf } from "./numbers.js";
 import { areFlagsProof, observationTests } from "./observations.js";
 import { EITHER_WAY } from "./spelling.js";
@@ -70,8 +71,12 @@ export function select(table, choices) {
   const asks = new Cells(table, mark, isSettled, []); // whatever else leaves their rows out
   if (!choices.allRows) for (const row of table.commented) asks.fault("comment", row, 0);
   if ((choices.totals || (choices.allRows ? "keep" : "")) !== "keep" && !table.isNonmem) {
-    const data = [...scored, ...(choices.grouped ?? labelling), ...conditions.map((x) => x.column)];
-    const places = [...Array(table.labelled).keys()].filter((j) => !data.includes(j));
+    const grouped = [...(choices.grouped ?? labelling), ...conditions.map((x) => x.column)];
+    // Right of the numbers, a column without a name ends the table.
+    const last = table.gaps.find((j) => j > Math.min(...scored)) ?? Infinity;
+    const places = [...table.names.keys()].filter(
+      (j) => j < FIRST_CELLS && j <= last && !scored.includes(j) && !grouped.includes(j),
+    );
     const gone = new Set();
     for (const [i, start] of table.starts.entries()) {
       const end = table.starts[i + 1] ?? table.rows.length;
@@ -82,6 +87,7 @@ export function select(table, choices) {
         columns,
         scored,
         places,
+        grouped,
       );
       for (const row of totals) if (row !== below) gone.add(start + row);
       for (const row of asked)

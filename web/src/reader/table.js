@@ -1,6 +1,6 @@
 // The table in a text, by the rules of docs/files.md.
 import { leaveOut, ReadError, REASONS } from "./account.js";
-import { findHeader, FIRST_CELLS, Header } from "./header.js";
+import { findHeader, Header } from "./header.js";
 import { Sorter } from "./lines.js";
 import { isFilled, isNonmemTitle, markOf } from "./spelling.js";
 import { records, SEPARATORS } from "./split.js";
@@ -13,7 +13,7 @@ import { records, SEPARATORS } from "./split.js";
  * @property {string} separator
  * @property {boolean} isNonmem as its title says
  * @property {number[]} numeric the columns that hold mostly numbers in the first rows
- * @property {number} labelled how many of the first columns may hold the label of a summary
+ * @property {number[]} gaps the columns without a name that follow one with a name
  * @property {boolean} mayHaveRowNames if rows count in their first cell, and end in an extra one
  * @property {string[][]} rows as typed
  * @property {number[]} lines of each row, from 1
@@ -83,15 +83,14 @@ export function readTable(raw, { header: wish = true, separator: given } = {}) {
 
   const usual = separator === ";" ? "," : ".";
   const told = new Set(header.sample.flatMap((x) => (header.aligned(x) ? x.map(markOf) : [])));
-  // Beyond a column without a name, cells are beside the table.
-  const gap = header.cells.findIndex((x, j) => j && !isFilled(x) && isFilled(header.cells[j - 1]));
+  const named = header.cells.map(isFilled);
   const { names, numeric, mayHaveRowNames } = header;
   return {
     ...sorter,
     ...{ names, numeric, mayHaveRowNames, separator, isNonmem },
     hasHeader: line > 0,
     headerLine: line,
-    labelled: Math.min(gap < 0 ? names.length : gap + 1, FIRST_CELLS),
+    gaps: [...named.keys()].filter((j) => named[j - 1] && !named[j]),
     usualMark: told.has(usual) || !told.has(usual === "." ? "," : ".") ? usual : "",
   };
 }

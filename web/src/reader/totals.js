@@ -13,9 +13,10 @@ const FIRST_REVIEW = 16; // marks, and again as they double, so that labels that
  * @param {Float64Array[]} columns the numbers of its scored columns
  * @param {number[]} scored their places
  * @param {number[]} labelling the places where a label may be a claim
+ * @param {number[]} keys the places that are grouped or filtered by
  * @returns {{totals: number[], asked: number[], below: number}} rows from `below` on are in doubt
  */
-export function findTotals(rows, columns, scored, labelling) {
+export function findTotals(rows, columns, scored, labelling, keys) {
   const plain = new Tally(scored.length);
   const valuesOf = (/** @type {number} */ row) => columns.map((column) => column[row]);
   const cellsOf = (/** @type {number} */ row) => scored.map((j) => rows[row][j]);
@@ -38,7 +39,11 @@ export function findTotals(rows, columns, scored, labelling) {
   // The last row may be the sum of three or more of one sign. A claim that is grouped by is a name.
   const last = marked({ column: 0, claim: "sum" }, rows.length - 1);
   const hasOneSign = plain.columns.every((x) => (x.low >= 0 || x.high <= 0) && x.nNonzero > 3);
-  if (hasOneSign && marks.at(-1)?.row !== last.row && !rows[last.row].some(claimOf)) {
+  if (
+    hasOneSign &&
+    marks.at(-1)?.row !== last.row &&
+    !keys.some((j) => claimOf(rows[last.row][j]))
+  ) {
     let others = plus(plain.columns, last.terms, -1);
     for (const mark of marks) if (!proven.has(mark)) others = plus(others, mark.terms);
     if (last.sumsUp(others, plain.sds())) asked.push(last);

@@ -54,10 +54,10 @@ class Sorter:
 
         # Where a summary may have its label. Without scored columns, a column of ids is a key too.
         wanted, reading = source.wanted, source.reading
-        named = [bool(x.strip()) for x in header.cells]  # beyond a gap, cells are beside the table
-        end = next(
-            (j + 1 for j in range(1, len(named)) if named[j - 1] > named[j]), len(header.names)
-        )
+        # Right of the numbers, a column without a name ends the table.
+        named, start = [bool(x.strip()) for x in header.cells], min(header.keys.values(), default=0)
+        gaps = (j for j in range(start + 1, len(named)) if named[j - 1] > named[j])
+        end = next(gaps, len(header.names) - 1) + 1
         firsts = set(range(min(end, FIRST_CELLS)))
         firsts -= set(header.keys.values() if wanted.scored else ())
         firsts -= {j for js in places_of(wanted.grouped, header.names).values() for j in js}

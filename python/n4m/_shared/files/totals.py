@@ -18,6 +18,7 @@ from n4m._shared.binding import N4mError
 
 from .batch import Batch, Source
 from .claims import ANY_CLAIM, STATISTICS, SUMMING, Label, Mark, Tally, claim_of
+from .options import places_of
 from .spelling import number_parts
 from .summaries import ABOVE_ROWS, verdict
 from .text import Mask, Row, bytes_of, matches, trimmed
@@ -117,7 +118,9 @@ class _Table:
         plain = self._plain
         last = _marked(self._waiting[-1], -1, Label(0, "", "sum"), plain)
         is_marked = bool(self._marks) and self._marks[-1].line == last.line
-        if is_marked or any(claim_of(cell.strip()) for cell in last.cells):
+        grouped = places_of(self._source.wanted.grouped, self._source.names).values()
+        names = (cell for js in grouped for cell in last.cells[js[0] : js[0] + 1])
+        if is_marked or any(claim_of(cell.strip()) for cell in names):
             return {}
         samples = sum(mark.terms for mark in self._marks if mark not in proven)
         others = plain.sums + samples - last.terms
