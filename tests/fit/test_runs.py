@@ -134,6 +134,13 @@ def test_a_join_takes_the_options_of_the_reader():
     assert joined(where="`DV`!=BLQ").datapoints_df()["DV"].tolist() == [4]
 
 
+def test_a_data_set_may_hide_its_header_from_nonmem():
+    Path("data.csv").write_text("#" + DATA)
+    assert joined().mappings_df()["mapping"].tolist() == [7, 8]
+    Path("data.csv").write_text("#ID,ROW\n7,2\n7,3\n7,4\n8,6\n")
+    assert joined().mappings_df()["mapping"].tolist() == [7, 8]
+
+
 def test_another_table_of_the_run_needs_no_key():
     Path("cotab").write_text("TABLE NO.  1\n ROW ID\n 2 7\n 3 7\n 4 7\n 6 8\n")
     assert joined(join="cotab", on=None).mappings_df()["n"].tolist() == [3, 1]

@@ -55,8 +55,9 @@ export const isNonmemTitle = (row) => row.slice(0, 2).join(" ").trimStart().star
  */
 export const labelOf = (cell) => cell.normalize("NFC").replaceAll("\u00a0", " ").trim();
 
-/** @param {string} name */
-export const folded = (name) => name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
+/** Also without the # that opens a header, as in #ID. @param {string} name */
+export const folded = (name) =>
+  name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ").replace(/^#/, "");
 
 /** @param {string} cell */
 export const quoted = (cell) => `“${cell.length <= 60 ? cell : `${cell.slice(0, 57)}...`}”`;

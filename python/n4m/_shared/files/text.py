@@ -20,8 +20,8 @@ def label_of(cell: str) -> str:
 
 
 def folded(name: str) -> str:
-    """A column's name without its letter case and padding."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """A column's name without its letter case and padding, or the # that opens a header, as in #ID."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("#")
 
 
 def shown(value: Any) -> str:
