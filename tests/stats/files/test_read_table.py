@@ -32,6 +32,7 @@ def test_columns_are_numbers_only_if_all_their_cells_are(write, caplog):
         ("y\n1.5\n2\n", {}, {"y": [1.5, 2]}),
         ("y,p\n1,<LOQ\n2,3\n", {"missing": "<LOQ"}, {"y": [1, 2], "p": [np.nan, 3]}),
         ("y\tp\n1.020\t987\n", {"decimal": ","}, {"y": [1020.0], "p": [987]}),
+        ("v;y\n1.1;2,5\n", {"decimal": ","}, {"v": ["1.1"], "y": [2.5]}),
         ("id\tf\na\tx / y\nb\t2 * x\n", {}, {"id": ["a", "b"], "f": ["x / y", "2 * x"]}),
         (",y,p,\n0,1.5,2,\n", {}, {"Column 1": [0], "y": [1.5], "p": [2]}),
         ('{"y": 1}\n{"y": 2.5, "g": "a"}', {}, {"y": [1, 2.5], "g": [None, "a"]}),

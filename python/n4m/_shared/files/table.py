@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 _LABEL = r"^(0\d+|[+-]?\d{16,})$"
 _WHOLE = r"^[+-]?\d+$"
 _NUMBER = (
-    r"[+\x{2212}-]?(inf(inity)?|((\d+|[1-9]\d{0,2}([.,' \x{a0}\x{202f}\x{2019}]\d{3})+)([.,]\d*)?"
-    r"|[.,]\d+)([ed][+-]?\d+)?|\d\.\d{3,}[+-][1-3]\d\d)"
+    r"[+\x{2212}-]?(inf(inity)?|((\d+|[1-9]\d{0,2}([.,' \x{a0}\x{202f}\x{2019}]\d{3})+)(MARK\d*)?"
+    r"|MARK\d+)([ed][+-]?\d+)?|\d\.\d{3,}[+-][1-3]\d\d)"
 )
 
 
@@ -98,7 +98,8 @@ def _copy(batch: Batch, name: str, copy: int) -> Cells:
 
 def _are_numbers(text: pa.Array, batch: Batch) -> NDArray[np.bool_]:
     missing = "|".join(map(re.escape, [*WORDS["missing"], *batch.source.reading.missing]))
-    is_number = matches(text, f"(?i)^({_NUMBER}|{missing})$") & ~matches(text, _LABEL)
+    number = _NUMBER.replace("MARK", f"[{batch.source.reading.decimal or '.,'}]")
+    is_number = matches(text, f"(?i)^({number}|{missing})$") & ~matches(text, _LABEL)
     return np.asarray(is_number | np.asarray(text.is_null()))
 
 
@@ -123,7 +124,11 @@ def _numbers(batches: Sequence[Batch], parts: dict[Any, list[Cells]]) -> dict[An
 
         read, faults = batch.source.numbers.read(text := flat(i, keys), None, place, True)
         for cell in np.flatnonzero(faults)[:1].tolist():
-            raise N4mError(f"{place(cell)}: {batch.source.numbers.problem(text[cell].as_py())}")
+            problem = batch.source.numbers.problem(text[cell].as_py())
+            if "other mark" in problem:
+                option = batch.source.reading.option("decimal", "MARK")
+                problem += f", or name it with {option}, and a column with the other is text"
+            raise N4mError(f"{place(cell)}: {problem}")
         values.append(read.reshape(len(keys), -1))
         is_whole &= (np.floor(values[-1]) == values[-1]).all(1)
         if whole := list(itertools.compress(keys, is_whole)):
