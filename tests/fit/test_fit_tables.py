@@ -106,6 +106,7 @@ def test_iwres_is_the_tables_own_or_else_follows_from_its_sd_and_weight():
         *(({"SD": [1, sd]}, {}, "SD that is zero, missing") for sd in (0, None, math.inf)),
         ({"weight": [1, math.inf]}, {}, "weight that is negative, NaN or infinite"),
         ({}, {"ipred": "dv"}, "both the measurement and a prediction"),
+        ({"KIND": [1, 2]}, {}, "unknown kind: 1 is not.*kind=None"),
         ({}, {"dv": None}, "dv cannot be ignored"),
         ({}, {"dv_scale": "ln"}, "dv_scale must be one of"),
         ({}, {"ofv": math.nan}, "ofv must be a finite number"),

@@ -144,6 +144,7 @@ def test_json_in_its_usual_shapes(run):
         json.dumps(CLEAN.to_dict("index")),
         "\n".join(map(json.dumps, records)),
         json.dumps({"model": "pls", "data": records}),
+        json.dumps({"settings": {"k": 3}, "results": records}),
     ):
         assert run(text, "--by=site") == BY_SITE
 
@@ -155,6 +156,9 @@ def test_json_in_its_usual_shapes(run):
         ('[{"y": 1, "p": 2}, {"y": 1, "p": "x"}]', "record 2, column 'p': 'x' is not a number"),
         ('{"y": 1, "p": 2}\n{"y": 1,\n', "line 2 is not valid JSON"),
         ('{"y": 1, "p": 2, "y": 3}', "two values for 'y'"),
+        ('{"y": [1, 2], "p": [1, 2], "k": 3}', "a row of its own"),
+        ('{\n"y": 1, "p": 2}\n{"y": 1, "p": 2}', "a line of its own"),
+        ('[["y", "p"], [1, 2]]', "record 1 is no record"),
         ('{"y": [1, 2], "p": [1]}', "the same rows"),
         ('{"y": 1, "p": 9007199254740993}', "a double cannot hold"),
     ],
@@ -260,6 +264,8 @@ def test_a_message_names_what_cannot_be_read(run):
         file.writestr("a.csv", "y,p\n1,2\n")
     assert "a zip archive" in run(archive.getvalue(), fails=True)
     assert "zstd" in run(pa.compress(b"y,p\n1,2\n", "zstd", asbytes=True), fails=True)
+    assert "as Parquet" in run(b"ARROW1\0\0", fails=True)
+    assert "start it with '# '" in run("y,p\n1,2\n3,4\nPage 1 of 1\n", fails=True)
     assert "as 1 and 0" in run("y,p\nTrue,0.9\nFalse,0.2\n", fails=True)
     assert "% or currency" in run("y,p\n$1.50,1.5%\n2,3\n", fails=True)
 

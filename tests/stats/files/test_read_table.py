@@ -42,6 +42,11 @@ def test_options_and_shapes(write, text, options, expected):
     pd.testing.assert_frame_equal(read_table(write("f", text), **options), pd.DataFrame(expected))
 
 
+def test_a_title_that_is_taken_for_the_header_has_a_way_out(write):
+    with pytest.raises(N4mError, match="if line 1 is a title, name the header with header=N"):
+        read_table(write("f", "Site,Bern,By,Kim\ny,p\n1,2\n3,4\n"))
+
+
 def test_stored_types_stay(write):
     frame = pd.DataFrame({"id": ["1", "NA"], "n": [2**60 + 1, 0], "y": np.float32([0.1, 2])})
     pd.testing.assert_frame_equal(read_table(write("f", frame.to_parquet())), frame)

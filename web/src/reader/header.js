@@ -178,7 +178,10 @@ export class Header {
         ? "write a missing value as NA, and quote text that has spaces"
         : "give every row all its cells, and quote any that holds the separator";
     if (length === 1)
-      hint = "if a table with another separator starts here, save it as a file of its own";
+      hint =
+        "if it is a note, start it with “# ”; if a table with another separator starts here, save it as a file of its own";
+    else if (this.line && this.sample.every((row) => row.length < this.names.length))
+      hint += `; if line ${this.line} is a title, name the header's line`;
     else if (length === this.names.length + 1)
       hint += "; if the first cell is a row name, give that column a name in the header";
     const cells = length === 1 ? "1 cell" : `${length} cells`;

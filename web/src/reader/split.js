@@ -10,7 +10,7 @@ const NOT_TEXT = [
   [/^(PK\p{Cc}{2}|ÐÏ\p{Cc}à)/u, "a workbook or a zip archive; save the sheet as CSV, or paste it"],
   [/^(\p{Cc}\x8b|BZh\d1AY|ý7zXZ|\(µ\/ý)/u, "compressed; unpack it first"],
   [/^PAR1\p{Cc}/u, "Parquet; the n4m-stats command reads that"],
-  [/^\s*(\[\s*)?\{\s*"/, "JSON; the n4m-stats command reads that"],
+  [/^\s*((\[\s*)?\{\s*"|\[\s*\[)/, "JSON; the n4m-stats command reads that"],
 ];
 
 /**

@@ -185,6 +185,8 @@ class Batch:
             problem += f"; {reading.encoding_hint}"
         elif cell.lower() in ("true", "false"):
             problem += "; write true and false as 1 and 0"
+        elif re.fullmatch(r"\[.*,.*\]", cell):
+            problem += "; give each of its values a row of its own"
         elif is_word(cell) and re.match(r"[^\w<>≤≥]*\d", cell):
             problem += "; write it without a unit, a % or currency sign, or brackets"
         elif not is_number(cell):

@@ -237,7 +237,13 @@ class Header:
                 f"cells have spaces or are left off, use {option('separator', 'space')}"
             )
         if len(row) == 1:
-            hint = "if a table with another separator starts here, save it as a file of its own"
+            hint = (
+                "if it is a note, start it with '# '; if a table with another separator starts "
+                "here, save it as a file of its own"
+            )
+        elif self.line and all(len(x) < len(self.names) for x in self.sample.values()):
+            line = self._source.reading.header_option("N")
+            hint += f"; if line {self.line} is a title, name the header with {line}"
         elif len(row) == len(self.names) + 1:
             hint += "; if the first cell is a row name, give that column a name in the header"
         return f"has {counted(len(row), 'cell')}, but the header has {len(self.names)}; {hint}"

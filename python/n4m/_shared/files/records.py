@@ -133,14 +133,19 @@ def _records(lines: Iterable[bytes], first: int) -> dict[int, Any]:
 
 
 def _rows_of(whole: dict[str, Any], source: Source) -> list[Any]:
-    """The object is one record, or has the rows under "data", or has a list or an object for each
-    column. Where the wanted names are only within those objects, they are the rows."""
+    """The object is one record, or has the rows under "data" or in its only list, or has a list or
+    an object for each column. Where the wanted names are only within those objects, they are the rows."""
     match whole:
         case {"data": [dict(), *_] as records}:
             return list(records)
         case {"data": list(data), "columns": list(names)}:
             if all(isinstance(row, list) and len(row) == len(names) for row in data):
                 return [_object(list(zip(map(str, names), row, strict=True))) for row in data]
+    match [x for x in whole.values() if isinstance(x, list)]:
+        case [[dict(), *_] as records] if not source.wanted.required or not source.wanted.is_in(
+            list(whole)
+        ):
+            return list(records)
     if not all(isinstance(x, list | dict) for x in whole.values()):
         return [whole]
     if not source.wanted.is_in(list(whole)) and all(
@@ -160,7 +165,8 @@ def _parsed(text: bytes, line: int) -> Any:
         return _DECODER.decode(text.decode())
     except json.JSONDecodeError as error:
         line += min(error.lineno, text.rstrip().count(b"\n") + 1) - 1
-        raise N4mError(f"line {line} is not valid JSON ({error.msg})") from None
+        hint = "; give each record a line of its own, as jq -c does" * (error.msg == "Extra data")
+        raise N4mError(f"line {line} is not valid JSON ({error.msg}){hint}") from None
     except RecursionError:
         raise N4mError("the JSON is nested too deeply") from None
 

@@ -22,7 +22,7 @@ from .totals import without_totals
 
 FileName: TypeAlias = str | os.PathLike[str]
 
-_STARTS_AS_JSON = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+_STARTS_AS_JSON = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"|\s*\[\s*(\[|\]\s*$)')
 MAX_HELD_BYTES = 500_000_000  # of Parquet or a workbook that is piped or compressed
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
@@ -100,6 +100,8 @@ def _batches(file: Any, source: Source, partition: dict[str, str]) -> Generator[
     start = stream.peek(1024)[:1024]
     if start.startswith(b"\x28\xb5\x2f\xfd"):
         raise N4mError("this file is compressed by zstd; unpack it, as with zstd -d")
+    if start.startswith(b"ARROW1"):
+        raise N4mError("this is a Feather or Arrow file; save it as Parquet")
     is_book = start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
     is_parquet = start.startswith(b"PAR1\x15")
     is_json = _STARTS_AS_JSON.match(start.decode(reading.encoding, "replace"))

@@ -126,13 +126,16 @@ class Observations:
             return np.full(len(self.rows), _TRAINING)
         codes, labels = pd.factorize(self.found["kind"], use_na_sentinel=False)
         places = np.empty(len(labels), np.intp)
-        for code, label in enumerate(labels):
+        for code, label in enumerate(labels.tolist()):
             try:
                 places[code] = KINDS.index(member(MappingKind, label))
             except ValueError as error:
                 row = np.argmax(codes == code)
                 curve = describe(self._labels("experiment")[row], self._labels("mapping")[row])
-                raise ValueError(f"{curve} has an unknown kind: {error}") from None
+                raise ValueError(
+                    f"{curve} has an unknown kind: {error}; if the column {self.names['kind']!r} "
+                    "means something else, kind=None or --ignore kind sets it aside"
+                ) from None
         return places[codes]
 
 
