@@ -151,3 +151,8 @@ def test_the_command_takes_a_problem_or_several(problem, tmp_path, monkeypatch, 
     assert "chi2 8.000" in capsys.readouterr().out
     assert main(["problem.yaml", "worse.tsv", "problem.yaml", "s.tsv"]) == 0
     assert "'s.tsv' ranks first: its AIC is 32.00 below" in capsys.readouterr().out
+
+
+def test_a_first_formula_that_looks_like_a_unit_and_na_for_an_empty_cell(problem):
+    table = "observableId|noiseFormula|noiseDistribution\ny|gel/cv|NA\nz|1|laplace\n"
+    assert sds(problem(changed={"o.tsv": table})) == [14, 14]

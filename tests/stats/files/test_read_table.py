@@ -47,6 +47,11 @@ def test_a_title_that_is_taken_for_the_header_has_a_way_out(write):
         read_table(write("f", "Site,Bern,By,Kim\ny,p\n1,2\n3,4\n"))
 
 
+def test_columns_with_two_marks_have_a_way_out(write):
+    with pytest.raises(N4mError, match="as in decimal=','"):
+        read_table(write("f", "v;y\n1.1;2,5\n"))
+
+
 def test_stored_types_stay(write):
     frame = pd.DataFrame({"id": ["1", "NA"], "n": [2**60 + 1, 0], "y": np.float32([0.1, 2])})
     pd.testing.assert_frame_equal(read_table(write("f", frame.to_parquet())), frame)

@@ -55,7 +55,7 @@ export const isNonmemTitle = (row) => row.slice(0, 2).join(" ").trimStart().star
  */
 export const labelOf = (cell) => cell.normalize("NFC").replaceAll("\u00a0", " ").trim();
 
-/** Also without the # that opens a header, as in #ID. @param {string} name */
+/** Without letter case and padding, or a leading #, as in #ID. @param {string} name */
 export const folded = (name) =>
   name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ").replace(/^#/, "");
 

@@ -175,7 +175,8 @@ class Sorter:
             return NOTE
         if has_number:
             return ROW
-        if not self._has_rows and _are_units(list(filter(None, numeric)), row):
+        may_be_units = self._source.wanted.may_have_units and not self._has_rows
+        if may_be_units and _are_units(list(filter(None, numeric)), row):
             return UNITS
         # With two numbers or two names, it may belong to a table of another layout.
         pieces = re.split(r"[\s,;|]+", text)

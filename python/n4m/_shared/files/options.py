@@ -87,7 +87,7 @@ class Wanted(NamedTuple):
 
     The header has all that are `required`. Those that are `scored` hold numbers, and `labels` do
     not. Rows are `grouped` or filtered by some. No two that are `distinct` may be one column.
-    `also` picks further columns from the names in a header.
+    `also` picks further columns from the names in a header. `may_have_units` allows a row of them.
     """
 
     required: tuple[str, ...] = ()
@@ -96,6 +96,7 @@ class Wanted(NamedTuple):
     also: Callable[[Sequence[str]], Iterable[str]] = lambda _: ()
     labels: tuple[str, ...] = ()
     grouped: tuple[str, ...] = ()
+    may_have_units: bool = True
 
     def is_in(self, names: Sequence[str]) -> bool:
         return set(map(folded, self.required)) <= set(map(folded, names))

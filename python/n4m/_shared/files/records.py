@@ -134,7 +134,8 @@ def _records(lines: Iterable[bytes], first: int) -> dict[int, Any]:
 
 def _rows_of(whole: dict[str, Any], source: Source) -> list[Any]:
     """The object is one record, or has the rows under "data" or in its only list, or has a list or
-    an object for each column. Where the wanted names are only within those objects, they are the rows."""
+    an object for each column. Where the wanted names are only within those objects, they are
+    the rows."""
     match whole:
         case {"data": [dict(), *_] as records}:
             return list(records)

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ from .account import Account
 from .batch import Batch, Cells, Source, is_text
 from .options import Reading, Wanted
 from .sources import FileName, files_of, read_batches
-from .spelling import WORDS
+from .spelling import WORDS, mark_of
 from .text import matches, trimmed
 
 if TYPE_CHECKING:
@@ -29,22 +29,6 @@ _NUMBER = (
     r"[+\x{2212}-]?(inf(inity)?|((\d+|[1-9]\d{0,2}([.,' \x{a0}\x{202f}\x{2019}]\d{3})+)(MARK\d*)?"
     r"|MARK\d+)([ed][+-]?\d+)?|\d\.\d{3,}[+-][1-3]\d\d)"
 )
-
-
-class Table(NamedTuple):
-    frame: "pd.DataFrame"
-    notes: list[str]  # on the lines that are not in the frame
-    source: Source
-
-
-def read_file(
-    path: FileName, reading: Reading, holding: Sequence[str] = (), only_these: bool = False
-) -> Table:
-    """`holding` are names that the header is known to have."""
-    wanted = Wanted(tuple(holding), also=lambda names: () if only_these else names)
-    batches = all_batches(path, reading, wanted, account := Account())
-    frame = frame_of(batches, holding if only_these else ())
-    return Table(frame, account.notes(), batches[0].source)
 
 
 def all_batches(
@@ -125,9 +109,9 @@ def _numbers(batches: Sequence[Batch], parts: dict[Any, list[Cells]]) -> dict[An
         read, faults = batch.source.numbers.read(text := flat(i, keys), None, place, True)
         for cell in np.flatnonzero(faults)[:1].tolist():
             problem = batch.source.numbers.problem(text[cell].as_py())
-            if "other mark" in problem:
-                option = batch.source.reading.option("decimal", "MARK")
-                problem += f", or name it with {option}, and a column with the other is text"
+            if (mark := mark_of(text[cell].as_py())) != batch.source.numbers.mark and mark:
+                option = batch.source.reading.option("decimal", mark)
+                problem += f"; name it, as in {option}, and a column with the other is text"
             raise N4mError(f"{place(cell)}: {problem}")
         values.append(read.reshape(len(keys), -1))
         is_whole &= (np.floor(values[-1]) == values[-1]).all(1)

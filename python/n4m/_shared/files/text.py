@@ -20,7 +20,7 @@ def label_of(cell: str) -> str:
 
 
 def folded(name: str) -> str:
-    """A column's name without its letter case and padding, or the # that opens a header, as in #ID."""
+    """A column's name without its letter case and padding, or a leading #, as in #ID."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("#")
 
 

@@ -9,12 +9,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from n4m._shared.binding import Doubles, N4mError
-from n4m._shared.files.options import Reading
-from n4m._shared.files.table import read_file
+from n4m._shared.files.account import Account
+from n4m._shared.files.options import Reading, Wanted
+from n4m._shared.files.table import all_batches, frame_of
 
 from .._table.columns import Table, find, find_any
 
 Texts = NDArray[np.object_]
+
+_GAPS = ("", "NA", "NaN", "nan")  # as R, MATLAB and NumPy write an empty cell
 
 
 class PetabTable(Table):
@@ -33,14 +36,15 @@ class PetabTable(Table):
         self.key = self.texts(key)
 
     def _read(self, path: Any, key: str, reading: Reading) -> pd.DataFrame:
-        # PEtab has decimal points, and a last row called sd or total is no total.
+        # PEtab has decimal points. A row called total is no total, and a formula a/b no unit.
         reading = replace(reading, decimal=reading.decimal or ".", all_rows=True)
+        wanted = Wanted((key,), also=lambda names: names, may_have_units=False)
         try:
-            read = read_file(path, reading, holding=(key,))
+            frame = frame_of(all_batches(path, reading, wanted, account := Account()))
         except N4mError as error:
             raise N4mError(f"the {self.title} table, {path}: {error}", error.status) from None
-        self.notes += [f"{self.title} table: {note}" for note in read.notes]
-        return read.frame
+        self.notes += [f"{self.title} table: {note}" for note in account.notes()]
+        return frame
 
     def has(self, name: Any) -> bool:
         return find_any(self.names, f"in the {self.title} table,", [name]) is not None
@@ -50,7 +54,9 @@ class PetabTable(Table):
         if default is not None and not self.has(name):
             return np.full(len(self), default, object)
         codes, cells = pd.factorize(self.values(self._find(name)))
-        texts = np.array([*(text_of(cell) or default for cell in cells), default], object)[codes]
+        gaps = ("",) if default is None else _GAPS
+        spelt = (default if text in gaps else text for text in map(text_of, cells))
+        texts = np.array([*spelt, default], object)[codes]
         self.refuse(pd.isna(texts), f"no {name}")
         return texts
 

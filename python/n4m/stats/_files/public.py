@@ -58,8 +58,9 @@ def read_table(
     1        1  2.84
     """
     from n4m._shared.files import observations
-    from n4m._shared.files.options import Reading, texts
-    from n4m._shared.files.table import read_file
+    from n4m._shared.files.account import Account
+    from n4m._shared.files.options import Reading, Wanted, texts
+    from n4m._shared.files.table import all_batches, frame_of
 
     reading = Reading(
         header,
@@ -72,10 +73,12 @@ def read_table(
         separator=separator,
         totals=totals,
     )
-    if columns is not None and not (columns := texts(columns)):
+    if not (named := texts(columns)) and columns is not None:
         raise N4mError("columns names no column")
-    frame, notes, source = read_file(path, reading, texts(columns), columns is not None)
-    if observations.columns(source.names, ()):
+    wanted = Wanted(named, also=lambda names: () if named else names)
+    batches = all_batches(path, reading, wanted, account := Account())
+    frame, notes = frame_of(batches, named), account.notes()
+    if observations.columns(batches[0].names, ()):
         notes.append(
             "kept any dose rows and censored points; score_file and FitMetrics leave them out, but "
             "score_frame does not"
