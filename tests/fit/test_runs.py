@@ -141,6 +141,12 @@ def test_a_data_set_may_hide_its_header_from_nonmem():
     assert joined().mappings_df()["mapping"].tolist() == [7, 8]
 
 
+def test_the_tables_own_measurement_and_predictions_win_under_any_name():
+    Path("sdtab").write_text("id,time,LNY,popPred,indivPred_mode\n7,1,2,3,4\n")
+    Path("data.csv").write_text("ID,DV,PRED,IPRED\n7,20,30,40\n")
+    assert joined(on="ID").datapoints_df()[["DV", "PRED", "IPRED"]].values.tolist() == [[2, 3, 4]]
+
+
 def test_another_table_of_the_run_needs_no_key():
     Path("cotab").write_text("TABLE NO.  1\n ROW ID\n 2 7\n 3 7\n 4 7\n 6 8\n")
     assert joined(join="cotab", on=None).mappings_df()["n"].tolist() == [3, 1]

@@ -11,7 +11,7 @@ from n4m._shared.files.options import Reading
 
 from .._details import Details
 from .._functions import logger
-from .._table.columns import folded
+from .._table.columns import folded, usual_column
 from .estimates import Estimates, read_estimates
 from .table import RunTable, read_predictions
 
@@ -30,6 +30,11 @@ class Run(NamedTuple):
         """For `FitMetrics.from_frame`. What the caller gives wins over what the files say."""
         # In a data set, these names may well mean a single dose and the weight of the body.
         found: dict[str, Any] = dict.fromkeys({"sd", "weight"} & {*map(folded, self.table.joined)})
+        # It may also have a DV on another scale, or the IPRED from which it was simulated.
+        own = [x for x in self.frame if x not in self.table.joined]
+        for role in {"dv", "ipred", "pred"} - given.keys():
+            if (name := usual_column(own, role)) is not None:
+                found[role] = name
         if estimates := self.estimates:
             k = None if estimates.fitted is None else len(estimates.fitted)
             found |= {"k": k, "ofv": estimates.ofv, "parameters": estimates.values}

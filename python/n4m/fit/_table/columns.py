@@ -86,6 +86,11 @@ def _no_column(present: Iterable[Any], role: str, name: Hashable, problem: str) 
     return ValueError(f"{role} {name!r} {problem}; the columns are {listed}")
 
 
+def usual_column(present: list[Any], role: str) -> Any:
+    found = find_any(present, role, _USUAL_NAMES.get(role, ()))
+    return _dv_of_monolix(present) if found is None and role == "dv" else found
+
+
 def by_role(present: list[Any], wanted: Mapping[str, Hashable]) -> dict[str, Any]:
     """The column of each role that has one. A role is wanted by name, as USUAL, or as None."""
     given = {
@@ -94,9 +99,7 @@ def by_role(present: list[Any], wanted: Mapping[str, Hashable]) -> dict[str, Any
         if name is not USUAL and name is not None
     }
     usual = [role for role, name in wanted.items() if name is USUAL]
-    found = given | {role: find_any(present, role, _USUAL_NAMES.get(role, ())) for role in usual}
-    if "dv" in usual and found["dv"] is None:
-        found["dv"] = _dv_of_monolix(present)
+    found = given | {role: usual_column(present, role) for role in usual}
     if "ipred" in usual and found["ipred"] is None:  # a fit without individual parameters
         found["ipred"] = found.get("pred")
     for role in ("dv", "ipred"):
