@@ -1,6 +1,6 @@
 // The rows of a pharmacometric table that hold no measured value.
 import { REASONS } from "./account.js";
-import { WORDS } from "./spelling.js";
+import { folded, WORDS } from "./spelling.js";
 
 const HELD_OUT = 100; // the MDV of an observation that estimation ignores
 
@@ -12,7 +12,7 @@ const HELD_OUT = 100; // the MDV of an observation that estimation ignores
  * @returns {[string, (row: number) => boolean][]}
  */
 export function observationTests(names, scored, read) {
-  const keys = names.map((name) => name.toUpperCase());
+  const keys = names.map((name) => folded(name).toUpperCase());
   // Other trades have an amount or a rate too.
   const isPharmacometric =
     WORDS.pharmacometric.some((key) => keys.includes(key)) ||
@@ -29,7 +29,7 @@ export function observationTests(names, scored, read) {
   /** @type {(test: string, columns: Float64Array[], holds: (...x: number[]) => boolean) => void} */
   const add = (test, columns, holds) =>
     void tests.push([
-      `${WORDS.censoring.includes(test.split(" ")[0].toUpperCase()) ? REASONS.censored : REASONS.noObservation} (${test})`,
+      `${WORDS.censoring.includes(folded(test.split(" ")[0]).toUpperCase()) ? REASONS.censored : REASONS.noObservation} (${test})`,
       (row) => holds(...columns.map((column) => column[row])),
     ]);
 
@@ -69,5 +69,7 @@ export function observationTests(names, scored, read) {
 export const areFlagsProof = ({ isNonmem, names }, scored) =>
   isNonmem ||
   scored.some(
-    (j) => names[j] === "PRED" || RegExp(`^(${WORDS.pharmacometricScored})$`, "i").test(names[j]),
+    (j) =>
+      names[j] === "PRED" ||
+      RegExp(`^(${WORDS.pharmacometricScored})$`, "i").test(folded(names[j])),
   );

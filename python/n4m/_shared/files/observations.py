@@ -95,7 +95,7 @@ def held_out(names: Iterable[Hashable], read: _Read) -> _Mask | None:
 
 
 def _key(name: Hashable) -> str:
-    return str(name).strip().upper()
+    return str(name).strip().upper().removeprefix("#")
 
 
 def _all_of(present: set[str], *keys: str) -> set[str]:

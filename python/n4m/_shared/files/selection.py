@@ -14,7 +14,7 @@ from . import observations
 from .batch import Batch
 from .conditions import Condition
 from .spelling import WORDS
-from .text import mask_of, quoted
+from .text import folded, mask_of, quoted
 
 _MAY_HOLD_TEXT = ("DV", "PRED")  # in rows that are left out
 
@@ -34,7 +34,7 @@ def chosen(
 ) -> Iterator[Batch]:
     """Without the rows that fail a condition, or are proven to hold no measured value."""
     pattern = WORDS["pharmacometricScored"]
-    is_named = any(x == "PRED" or re.fullmatch(pattern, x.strip().upper()) for x in scored)
+    is_named = any(x == "PRED" or re.fullmatch(pattern, folded(x).upper()) for x in scored)
     firsts: dict[bool, Batch] = {}
     waiting: list[Batch] = []  # a RES of 0 says nothing until the table has shown another
     has_residuals, seen = False, dict[str, str]()
