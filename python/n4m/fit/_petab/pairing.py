@@ -18,11 +18,12 @@ _ROUNDING = 2e-9  # simulators print times to nine decimals, or to ten digits
 
 class Pairs(NamedTuple):
     simulation: NDArray[np.intp]  # its row, for each measurement
+    condition: Texts  # with its model, if there are several
     overrides: Texts  # the observableParameters, where they were needed to pair
     n_unused: int
 
 
-def conditions(table: PetabTable) -> Texts:
+def _conditions(table: PetabTable) -> Texts:
     """The experiment of version 2, or the simulation condition with any pre-equilibration."""
     if table.has("experimentId") and not table.has("simulationConditionId"):
         return table.texts("experimentId", NO_EXPERIMENT)
@@ -45,7 +46,7 @@ def pair(
     """Only the measurements that are `needed` must have a simulation; the others get -1."""
     tables, n = (measurements, simulations), len(measurements)
     observable = np.concatenate([table.key for table in tables])
-    condition = np.concatenate([*map(conditions, tables)])
+    condition = np.concatenate([*map(_conditions, tables)])
     time = np.concatenate([*map(times, tables)])
     values = simulations.floats("simulation")
     cells = np.concatenate([table.texts("observableParameters", "") for table in tables])
@@ -75,7 +76,7 @@ def pair(
                 + more
             )
     is_used = np.bincount(keys[:n][needed], minlength=len(keys)) > 0
-    return Pairs(rows, cells[:n], int((~is_used[keys[n:]]).sum()))
+    return Pairs(rows, condition[:n], cells[:n], int((~is_used[keys[n:]]).sum()))
 
 
 def _moments(time: Doubles) -> NDArray[np.intp]:

@@ -16,7 +16,7 @@ from .._problem import ParameterSet
 from .._table.columns import USUAL
 from .files import Files
 from .noise import noise_of
-from .pairing import conditions, pair, times
+from .pairing import pair, times
 from .symbols import Symbols
 from .tables import PetabTable
 
@@ -47,9 +47,7 @@ def petab_problem(
     noise = noise_of(measurements, observables, symbols, given_sd, sd is not USUAL, measured)
     measurements.refuse((noise.scale != "lin") & (dv <= 0), "a measurement that has no logarithm")
 
-    observable, condition = measurements.key, conditions(measurements)
-    if len(set(models := measurements.texts("modelId", ""))) > 1:
-        condition = condition + " of model " + models
+    observable, condition = measurements.key, pairs.condition
     points = {
         "experiment": condition,
         "mapping": observable + np.where(pairs.overrides == "", "", " (" + pairs.overrides + ")"),
