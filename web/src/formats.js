@@ -5,9 +5,9 @@ const NO_TABLE = [
   [/^(\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avi))/s, "a picture"],
   [/^%PDF-/, "a PDF"],
   [/^\xd0\xcf.\xe0/, "an old or protected Office file; save it as xlsx, without a password"],
+  [/^(\p{Cc}\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/u, "compressed; unpack it first"],
+  [/^PAR1\p{Cc}/u, "Parquet; the n4m-stats command reads that"],
 ];
-// The reader names these itself.
-const PACKED = /^(.\x8b|BZh|\xfd7zXZ|\(\xb5\/\xfd|PAR1)/s;
 const MOST_CONTROL_CODES = 0.05; // of the bytes; random ones have 0.1
 
 /**
@@ -25,7 +25,7 @@ export function formatOf(bytes) {
   for (const [signature, what] of NO_TABLE)
     if (signature.test(start)) throw new Error(`It is ${what}.`);
   const codes = first.filter((byte) => byte > 0 && byte < 32 && (byte < 9 || byte > 13));
-  if (codes.length > Math.max(2, MOST_CONTROL_CODES * first.length) && !PACKED.test(start))
+  if (codes.length > Math.max(2, MOST_CONTROL_CODES * first.length))
     throw new Error("It is damaged, or neither text nor a workbook.");
   return "utf-8";
 }

@@ -5,13 +5,7 @@ import { isNumber } from "./spelling.js";
 // A comma comes late, since it may be a decimal mark beside any of the others.
 export const SEPARATORS = ["\t", ";", "|", ",", " "];
 
-/** @type {[RegExp, string][]} by the first bytes, read as Latin-1 */
-const NOT_TEXT = [
-  [/^(PK\p{Cc}{2}|ÐÏ\p{Cc}à)/u, "a workbook or a zip archive; save the sheet as CSV, or paste it"],
-  [/^(\p{Cc}\x8b|BZh\d1AY|ý7zXZ|\(µ\/ý)/u, "compressed; unpack it first"],
-  [/^PAR1\p{Cc}/u, "Parquet; the n4m-stats command reads that"],
-  [/^\s*((\[\s*)?\{\s*"|\[\s*\[)/, "JSON; the n4m-stats command reads that"],
-];
+const STARTS_AS_JSON = /^\s*((\[\s*)?\{\s*"|\[\s*\[)/;
 
 /**
  * Bytes that do not decode matter only in a cell that is used, which then says so.
@@ -22,11 +16,10 @@ const NOT_TEXT = [
  */
 export function textOf(file, encoding = "utf-8") {
   // @ts-expect-error: the types are those of a page
-  const reader = new FileReaderSync();
-  const start = reader.readAsBinaryString(file.slice(0, 64));
-  for (const [signature, what] of NOT_TEXT)
-    if (signature.test(start)) throw new ReadError(`This file is ${what}`);
-  return reader.readAsText(file, encoding);
+  const text = new FileReaderSync().readAsText(file, encoding);
+  if (STARTS_AS_JSON.test(text))
+    throw new ReadError("This file is JSON; the n4m-stats command reads that");
+  return text;
 }
 
 const QUOTED = '"([^"]*(?:""[^"]*)*)"';
