@@ -6,7 +6,7 @@ const NO_TABLE = [
   [/^%PDF-/, "a PDF"],
   [/^\xd0\xcf.\xe0/, "an old or protected Office file; save it as xlsx, without a password"],
   [/^(\p{Cc}\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd)/u, "compressed; unpack it first"],
-  [/^PAR1\p{Cc}/u, "Parquet; the n4m-stats command reads that"],
+  [/^PAR1(?!\s)\p{Cc}/u, "Parquet; the n4m-stats command reads that"],
 ];
 const MOST_CONTROL_CODES = 0.05; // of the bytes; random ones have 0.1
 
