@@ -21,7 +21,7 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
-from n4m.stats import read_table, score_frame
+from n4m.stats import read_table, score_file, score_frame
 
 FILES = Path(__file__).parents[2] / "data/files"
 CLEAN = pd.DataFrame(
@@ -318,3 +318,10 @@ def open_document(repeats=1):
 
 def test_an_open_document_sheet(run):
     assert run(open_document())[0]["mae"] == 3
+
+
+def test_periods_in_parquet_are_the_dates_that_they_start_on(tmp_path):
+    months = pd.PeriodIndex(["2024-02", "2024-01", None, "2024-01"], freq="M")
+    CLEAN.assign(month=months).to_parquet(path := tmp_path / "months.parquet")
+    table = score_file(path, "y", "p", by="month")
+    assert (table.month[:2].tolist(), table.n.tolist()) == (["2024-01-01", "2024-02-01"], [2, 1, 1])

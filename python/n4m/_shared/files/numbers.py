@@ -13,7 +13,7 @@ from n4m._shared.binding import Doubles, N4mError
 
 from .options import Reading
 from .spelling import EITHER_WAY, WORDS, is_missing, mark_of, number_parts
-from .text import Mask, bytes_of, mask_of, matches, quoted, trimmed
+from .text import Mask, bytes_of, matches, quoted, trimmed
 
 EVERY_INTEGER_FITS = 2.0**53
 _NAMES = {".": "point", ",": "comma"}
@@ -72,19 +72,10 @@ class NumberReader:
         text = trimmed(text)
         if pc.min(pc.binary_length(text)).as_py() in range(4 * max(map(len, self.missing))):
             text = pc.if_else(pc.is_in(text, pa.array(self.missing)), None, text)
-        faults, is_grouped = np.zeros(len(text), bool), mark and _holds(text, _OTHER[mark])
-        with contextlib.suppress(pa.ArrowInvalid):
-            if not is_grouped:
-                values = _floats(text, mark)
-                if not (np.abs(values) >= EVERY_INTEGER_FITS).any():
-                    return self.without_codes(values), faults
-        groups = rf"|[1-9]\d{{0,2}}([{_OTHER[mark]}]\d{{3}}){{1,4}}" if mark else ""
-        usual = rf"^[+-]?(\d{{1,15}}{groups})([{mark or '.,'}]\d*)?([eE][+-]?\d+)?$"
-        is_usual = pc.match_substring_regex(text, usual)
-        plain = pc.if_else(is_usual, text, None) if is_usual.false_count else text
-        values = _floats(pc.replace_substring(plain, _OTHER[mark], "") if mark else plain, mark)
-        if is_usual.false_count:
-            values, rest = values.copy(), mask_of(pc.invert(is_usual))
+        is_usual, values = _usual_numbers(text, mark)
+        faults = np.zeros(len(text), bool)
+        if (rest := ~is_usual).any():
+            values = values.copy()
             cells = text.filter(rest).dictionary_encode()
             results = [self._value(cell, mark) for cell in cells.dictionary.to_pylist()]
             codes = np.asarray(cells.indices)
@@ -140,6 +131,25 @@ class NumberReader:
         if is_large and f"{abs(value):.0f}" != whole.lstrip("+-0"):
             return f"a double cannot hold the integer {quoted(cell)} exactly"
         return value
+
+
+def _usual_numbers(text: pa.Array, mark: str | None) -> tuple[Mask, Doubles]:
+    """The cells that Arrow can read, and their values. The pattern is slow, so it comes second."""
+    if not (mark and _holds(text, _OTHER[mark])):
+        is_usual = np.asarray(pc.less(text, ":").fill_null(True))  # no word, and no <LOQ
+        with contextlib.suppress(pa.ArrowInvalid):
+            values = _floats(_only(text, is_usual), mark)
+            if not (np.abs(values) >= EVERY_INTEGER_FITS).any():
+                return is_usual, values
+    groups = rf"|[1-9]\d{{0,2}}([{_OTHER[mark]}]\d{{3}}){{1,4}}" if mark else ""
+    usual = rf"^[+-]?(\d{{1,15}}{groups})([{mark or '.,'}]\d*)?([eE][+-]?\d+)?$"
+    is_usual = np.asarray(pc.match_substring_regex(text, usual).fill_null(True))
+    plain = _only(text, is_usual)
+    return is_usual, _floats(pc.replace_substring(plain, _OTHER[mark], "") if mark else plain, mark)
+
+
+def _only(text: pa.Array, cells: Mask) -> pa.Array:
+    return text if cells.all() else pc.if_else(cells, text, None)
 
 
 def _floats(text: pa.Array, mark: str | None) -> Doubles:

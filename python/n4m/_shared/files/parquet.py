@@ -30,8 +30,12 @@ def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Ite
             pre_buffer=False,
             page_checksum_verification=True,
         )
+        of_pandas = parquet.schema_arrow.pandas_metadata or {}
+        types = {
+            x.get("field_name"): str(x.get("numpy_type")) for x in of_pandas.get("columns", ())
+        }
         # pandas stores an index that counts as its start and step.
-        indexes = (parquet.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+        indexes = of_pandas.get("index_columns", ())
         counts = {str(x["name"]): x for x in indexes if isinstance(x, dict) and x["name"]}
         given = [*stored, *(name for name in [*partition, *counts] if name not in stored)]
         names = source.names = list(map(label_of, given))
@@ -41,7 +45,7 @@ def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Ite
         for batch in _read_ahead(parquet.iter_batches(_BATCH_ROWS, columns=sorted(needed))):
             read: dict[str, list[Cells]] = {}
             for name, column in zip(batch.schema.names, batch.columns, strict=True):
-                read.setdefault(name, []).append(Cells(stored=column))
+                read.setdefault(name, []).append(Cells(stored=_plain(column, types.get(name, ""))))
             for name, label in partition.items():
                 read.setdefault(name, [Cells(pa.repeat(label, len(batch)))])
             lines = np.arange(first, first + len(batch))
@@ -57,6 +61,17 @@ def batches(file: BinaryIO, source: Source, partition: Mapping[str, str]) -> Ite
             first += len(batch)
     except (pa.ArrowException, OSError) as error:
         raise N4mError(f"the Parquet file is cut short or damaged ({error})") from None
+
+
+def _plain(column: pa.Array, type_in_pandas: str) -> pa.Array:
+    """Without an extension type, which Arrow has only after some imports. A period is its start."""
+    column = column.storage if isinstance(column, pa.ExtensionArray) else column
+    if not type_in_pandas.startswith("period["):
+        return column
+    import pandas as pd
+
+    ordinals = np.asarray(column.fill_null(np.iinfo(np.int64).min))  # which is NaT
+    return pa.array(pd.PeriodIndex.from_ordinals(ordinals, freq=type_in_pandas[7:-1]).start_time)
 
 
 def _read_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
