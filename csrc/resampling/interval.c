@@ -146,8 +146,12 @@ void n4m_find_interval(double interval[INTERVAL_FIELDS], const n4m_statistic *s,
         return;
     }
     const shape influences = shape_of(s, arena);
-    if (!s->is_difference || !is_finite(s->estimate))
-        stretch_to_bca(interval, s, t, influences.acceleration, level, keys, arena);
+    stretch_to_bca(interval, s, t, influences.acceleration, level, keys, arena);
+    /* The t alone sets the end of a difference that faces 0, as it does the p-value. */
+    if (s->is_difference && is_finite(s->estimate)) {
+        if (s->estimate >= 0) interval[INTERVAL_LOW] = s->estimate;
+        if (s->estimate <= 0) interval[INTERVAL_HIGH] = s->estimate;
+    }
     if (!s->is_extreme) stretch_to_t(interval, s, t, influences.doubt, level, keys, arena);
     if (t.below == 0 || t.above == 0 || s->is_extreme) interval[INTERVAL_NOTE] = N4M_STATS_AT_BOUND;
 }

@@ -48,6 +48,14 @@ static void find_excess(const contest *c, double *excess, const double *mean, in
     for (int64_t i = 0; i < n; i++) excess[i] = own[i] - best[i] - mean[i];
 }
 
+/* Among a few dozen units, either t alone drops one of the best too often. */
+static void take_larger_t(double *squares, const n4m_statistic *s, const n4m_scatter *scatter) {
+    for (int64_t i = 0; i < s->n_resamples; i++) {
+        const double t = (s->resampled[i] - s->estimate) / scatter->error;
+        if (t > 0 && is_finite(t) && t * t > squares[i]) squares[i] = t * t;
+    }
+}
+
 /* That each model is worse than the mean. Returns the strongest. */
 static double weigh_evidence(const contest *c) {
     double mean, strongest = 0;
@@ -56,13 +64,12 @@ static double weigh_evidence(const contest *c) {
     for (int64_t j = 0; j < c->count; j++) {
         n4m_statistic s = c->models[j].score;
         find_excess(c, &s.estimate, &mean, j, OF_SAMPLE, 1);
-        c->evidence[j] = 0;
-        if (!(s.estimate > 0)) continue;
         find_excess(c, c->excess, c->mean, j, OF_RESAMPLES, c->n_resamples);
         s.resampled = c->excess;
         if (!is_nan(s.jackknife_error)) s.jackknife_error = c->pivots.errors[j];
         const n4m_scatter scatter = n4m_scatter_of(&s, c->keys, c->band);
-        c->evidence[j] = n4m_evidence(&s, &scatter);
+        take_larger_t(c->pivots.squares + j * c->n_resamples, &s, &scatter);
+        c->evidence[j] = s.estimate > 0 ? n4m_evidence(&s, &scatter) : 0;
         if (c->evidence[j] > strongest) strongest = c->evidence[j];
     }
     return strongest;

@@ -133,7 +133,9 @@ def test_a_model_without_a_mean_leaves_the_verdict_on_the_others():
     assert three[:2].equals(ranking(["a", "b"]).drop(columns="win_rate"))
     assert three.pearson_r.isna().tolist() == [False, False, True]
     comparing = functools.partial(score_frame, data, "y", metrics="pearson_r", **options)
-    assert comparing(["b", "a", "flat"], baseline="b")[:2].equals(comparing(["b", "a"], baseline="b"))
+    assert comparing(["b", "a", "flat"], baseline="b")[:2].equals(
+        comparing(["b", "a"], baseline="b")
+    )
 
 
 ERRORS_OF_1 = pd.DataFrame({"id": ["a", "b"], "y": [4, 104], "p": [5, 105]})

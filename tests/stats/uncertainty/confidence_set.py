@@ -30,7 +30,12 @@ def ranked(name, scores, drawn, m, level):
         evidence = [t.evidence() if t.estimate > 0 else 0 for t in pivots]
         if not (strongest := max(evidence)):
             break
-        as_large = (np.max([t.squares for t in pivots], axis=0) >= strongest).sum()
+        plain = [
+            (x[1 : count + 1] - x[0]) / (t.error or math.inf)
+            for x, t in zip(excess, pivots, strict=True)
+        ]
+        squares = [*(t.squares for t in pivots), *(np.maximum(t, 0) ** 2 for t in plain)]
+        as_large = (np.max(squares, axis=0) >= strongest).sum()
         p = max(p, (as_large + 1) / (count + 1), math.exp2(1 - m))
         p_values[[j for j, x in zip(left, evidence, strict=True) if x == strongest]] = p
         left = [j for j, x in zip(left, evidence, strict=True) if x < strongest]

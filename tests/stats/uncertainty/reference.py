@@ -189,9 +189,10 @@ def interval(name, estimate, resampled, left_out, drawn, level, m, rows_alike):
         low, high = max(estimate - reach, bounds[0]), min(estimate + reach, bounds[1])
         return found | {"low": low, "high": high}
     ends = [estimate]
-    if not is_difference or math.isinf(estimate):
-        lower, upper = (min(max(x, 1), n) for x in places(estimate, values, left_out, level, m))
-        ends += [min(values[lower - 1], estimate), max(values[-upper], estimate)]
+    lower, upper = (min(max(x, 1), n) for x in places(estimate, values, left_out, level, m))
+    takes_both = not is_difference or math.isinf(estimate)
+    ends += [min(values[lower - 1], estimate)] * (takes_both or estimate < 0)
+    ends += [max(values[-upper], estimate)] * (takes_both or estimate > 0)
     if not extreme:
         low, high = t.ends(
             level, is_difference, 0 if is_difference else margin(estimate, left_out, level)
