@@ -48,7 +48,8 @@ static void find_excess(const contest *c, double *excess, const double *mean, in
     for (int64_t i = 0; i < n; i++) excess[i] = own[i] - best[i] - mean[i];
 }
 
-/* Among a few dozen units, either t alone drops one of the best too often. */
+/* With skewed losses, the bootstrap-t alone drops one of the best too often. Between two models
+ * the test has two sides, in which the skew cancels. */
 static void take_larger_t(double *squares, const n4m_statistic *s, const n4m_scatter *scatter) {
     for (int64_t i = 0; i < s->n_resamples; i++) {
         const double t = (s->resampled[i] - s->estimate) / scatter->error;
@@ -68,7 +69,7 @@ static double weigh_evidence(const contest *c) {
         s.resampled = c->excess;
         if (!is_nan(s.jackknife_error)) s.jackknife_error = c->pivots.errors[j];
         const n4m_scatter scatter = n4m_scatter_of(&s, c->keys, c->band);
-        take_larger_t(c->pivots.squares + j * c->n_resamples, &s, &scatter);
+        if (c->count > 2) take_larger_t(c->pivots.squares + j * c->n_resamples, &s, &scatter);
         c->evidence[j] = s.estimate > 0 ? n4m_evidence(&s, &scatter) : 0;
         if (c->evidence[j] > strongest) strongest = c->evidence[j];
     }

@@ -67,7 +67,8 @@ static void a_score_that_is_not_finite_decides_its_mean(void) {
         n4m_stats_doubles((const double[]){-huge, -huge, -huge, -huge, -huge, -huge, huge, huge});
     ask_for("bias", N4M_STATS_NAN_RAISE);
     OK(bootstrap(input, resamples(99)));
-    CHECK(value("bias", 0) == INFINITY && isnan(value("bias", 1)) && isnan(value("bias_se", 0)));
+    CHECK(value("bias", 0) == INFINITY && isnan(value("bias", 1)));
+    CHECK(isnan(value("bias_low", 0)) && isnan(value("bias_se", 1)));
 }
 
 static void each_target_keeps_its_own_series(void) {

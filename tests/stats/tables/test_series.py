@@ -129,8 +129,8 @@ def test_a_model_without_a_mean_leaves_the_verdict_on_the_others():
     data = BACKTEST.assign(flat=BACKTEST.a.where(BACKTEST.id != "s3", 1))
     options = {"mean_over": "id", "n_resamples": 199}
     ranking = functools.partial(rank_models, data, "y", metric="pearson_r", **options)
-    three = ranking(["a", "b", "flat"]).drop(columns="win_rate")
-    assert three[:2].equals(ranking(["a", "b"]).drop(columns="win_rate"))
+    three, two = (ranking(x).drop(columns="win_rate") for x in (["a", "b", "flat"], ["a", "b"]))
+    assert three[:2].to_dict() == two.to_dict()
     assert three.pearson_r.isna().tolist() == [False, False, True]
     comparing = functools.partial(score_frame, data, "y", metrics="pearson_r", **options)
     assert comparing(["b", "a", "flat"], baseline="b")[:2].equals(

@@ -34,7 +34,10 @@ def ranked(name, scores, drawn, m, level):
             (x[1 : count + 1] - x[0]) / (t.error or math.inf)
             for x, t in zip(excess, pivots, strict=True)
         ]
-        squares = [*(t.squares for t in pivots), *(np.maximum(t, 0) ** 2 for t in plain)]
+        squares = [
+            *(t.squares for t in pivots),
+            *(np.maximum(t, 0) ** 2 for t in plain if len(left) > 2),
+        ]
         as_large = (np.max(squares, axis=0) >= strongest).sum()
         p = max(p, (as_large + 1) / (count + 1), math.exp2(1 - m))
         p_values[[j for j, x in zip(left, evidence, strict=True) if x == strongest]] = p

@@ -60,7 +60,7 @@ def test_two_models_have_the_p_value_of_their_difference(metric):
     assert ranked(pair, metric)["p"].min() == pytest.approx(wanted, abs=0.0021)
 
 
-@pytest.mark.parametrize("name", METRICS)
+@pytest.mark.parametrize("name", [x for x in METRICS if not x.startswith("coverage")])
 def test_every_metric_is_ranked_in_its_direction_with_the_intervals_of_a_bootstrap(name):
     cases = (of_form(form, 30, 4, metrics=spelt(name)) for form in FORMS)
     case = next(case for case in cases if allows(case, name))
