@@ -3,9 +3,13 @@
 import json
 import os
 
+import pytest
+
 from suite import builds, catalogue, oracle
 from suite.case import Case
 from suite.toolchains import program, run
+
+pytestmark = pytest.mark.slow
 
 
 def fuzz(name, seeds, folder, *limits):

@@ -28,7 +28,6 @@ KERNELS = {
     "windows-gcc": ["portable", "sse2"],
     "windows-clang": builds.KERNELS,
 }
-QUICK = ["clang-native", "musl", "aarch64"]
 SYSTEMS = ["musl", "aarch64", "s390x", "i686-x87", "i686-sse2", "windows-gcc", "windows-clang"]
 # The first two need glibc, and the third has a test of its own below.
 C_TESTS = sorted(
@@ -37,8 +36,9 @@ C_TESTS = sorted(
 )
 
 
-def on(toolchain, *arguments, is_quick=True):
-    marks = [] if is_quick and toolchain in QUICK else [pytest.mark.slow]
+def on(toolchain, *arguments, is_quick):
+    """Each toolchain compiles the core anew, so CI has time only for the one that runs NEON."""
+    marks = [] if is_quick and toolchain == "aarch64" else [pytest.mark.slow]
     return pytest.param(toolchain, *arguments, marks=marks)
 
 
@@ -83,7 +83,7 @@ def test_intervals_from_a_hostile_floating_point_environment(toolchain, kernel):
 @pytest.mark.parametrize(
     ("toolchain", "name"),
     [
-        on(toolchain, name, is_quick=toolchain == "musl" or name == "test_interface")
+        on(toolchain, name, is_quick=name == "test_interface")
         for toolchain in SYSTEMS
         for name in C_TESTS
     ],
@@ -92,12 +92,14 @@ def test_in_c(toolchain, name):
     run(*command_of(toolchain, name))
 
 
-@pytest.mark.parametrize("toolchain", [on(name, is_quick=name == "musl") for name in SYSTEMS])
+@pytest.mark.slow
+@pytest.mark.parametrize("toolchain", SYSTEMS)
 def test_threads_start_and_change_no_bit(toolchain):
     threads = run(*command_of(toolchain, "test_threads"), timeout=600)
     assert int(threads) == min(len(os.sched_getaffinity(0)), 64)
 
 
+@pytest.mark.slow
 def test_threads_do_not_race():
     run(*program("thread-sanitized", "test_faults"))
 
