@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from arch.bootstrap import MCS
 from measure import Row, race
 from peers import Array
 from samples import ordinary
 from scipy import stats
 
-from n4m._shared.binding import Options, Resampling, Rows, bootstrap_rows
-from n4m.stats import bootstrap
+from n4m.stats import bootstrap, rank_models
 
 _VALUES_IN_CACHE = 50_000
 
@@ -60,14 +60,9 @@ def _ranking(n: int, n_models: int, n_resamples: int = 9999) -> Row:
     y, _ = ordinary(n)
     spreads = np.linspace(1, 1.2, n_models)[:, None]
     models = y + spreads * np.random.default_rng(0).standard_normal((n_models, n))
-    ours = partial(
-        bootstrap_rows,
-        Options.checked("mse"),
-        Rows(y[:, None], list(models)),
-        Resampling(0.95, n_resamples, 0, 0, ranks=True),
-        lambda _: None,
-        threads=1,
-    )
+    table = pd.DataFrame(np.c_[y, models.T])
+    options: dict[str, Any] = {"metric": "mse", "n_resamples": n_resamples, "threads": 1}
+    ours = partial(rank_models, table, 0, list(table)[1:], **options)
 
     def theirs() -> None:
         losses = np.ascontiguousarray(((models - y) ** 2).T)
