@@ -3,8 +3,10 @@
 PYTEST := $(VENV)/bin/python -m pytest -q
 
 .PHONY: test test-embedding test-packages test-platforms test-sbmlsim test-long coverage lint format
+
+# In their own order, the files with few but long tests come early.
 test: $(VENV)/.test lib page build/peers/.libn4m
-	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
+	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
 
 test-platforms: build/peers/.libn4m
 test-embedding test-platforms: test-%: $(VENV)/.test lib

@@ -104,6 +104,7 @@ def test_threads_do_not_race():
     run(*program("thread-sanitized", "test_faults"))
 
 
+@pytest.mark.slow
 def test_a_default_build_runs_on_the_first_x86_64_processors():
     emulator = ["qemu-x86_64", "-cpu", "Opteron_G1"]
     assert faults_of_program([*emulator, *program("plain", "run_cases")]) == []

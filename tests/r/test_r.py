@@ -65,8 +65,15 @@ def test_every_function_has_an_example(r):
     assert [name for name in functions if not re.search(rf"\b{name}\(", examples)] == []
 
 
-def test_the_suite(rscript):
-    answers = [row for f in verdict.C_FAMILIES for row in zip(*verdict.answers(f), strict=True)]
+@pytest.mark.parametrize(
+    "families",
+    [
+        pytest.param(["tecator", "single_metrics", "empty_groups"], id="brief"),
+        pytest.param(verdict.C_FAMILIES, id="whole", marks=pytest.mark.slow),
+    ],
+)
+def test_the_suite(rscript, families):
+    answers = [row for f in families for row in zip(*verdict.answers(f), strict=True)]
     # R has no function for the libn4m entry point.
     cases, wanted, portable = zip(*(row for row in answers if row[0].call != "libn4m"), strict=True)
     outcomes = builds.in_program(cases, [*rscript, ROOT / "tests/r/run-cases.R"])
