@@ -27,7 +27,8 @@ static void each_metric_knows_what_is_better(void) {
         ask_for(cases[i].metric, N4M_STATS_NAN_RAISE);
         OK(rank(scaled_by(0.5, 1.75, 1.125, 0.0625), resamples(49)));
         check_ranks(wanted[0], wanted[1], wanted[2], wanted[3]);
-        CHECK(value("p", 2) == 1 && value("could_be_best", 2) == 1 && !value("could_be_best", 3));
+        CHECK(value("p", 2) == 1 && value("could_be_best", 2) == 1 &&
+              value("could_be_best", 3) == 0);
     }
 }
 
@@ -35,16 +36,16 @@ static void equal_infinite_and_undefined_scores(void) {
     ask_for("mse", N4M_STATS_NAN_RAISE);
     OK(rank(scaled_by(2, 1e300, 2, 3), resamples(49)));
     check_ranks(1, 4, 1, 3);
-    CHECK(value("p", 0) == 1 && value("p", 2) == 1 && value("p", 1) == 1.0 / 50);
+    CHECK(value("p", 0) == 1 && value("p", 2) == 1 && value("p", 1) == (double)(1.0 / 50));
     ask_for("aic", N4M_STATS_NAN_RAISE);
     OK(rank(scaled_by(2, 1, 1, 3), resamples(49)));
     check_ranks(3, 1, 1, 4);
-    CHECK(!value("could_be_best", 0));
+    CHECK(value("could_be_best", 0) == 0);
     OK(rank(scaled_by(2, 1, 1, 3), resamples(2)));
     CHECK(isnan(value("p", 0)) && value("could_be_best", 0) == 1);
     ask_for("gmfe", N4M_STATS_NAN_RAISE);
     OK(rank(scaled_by(2, -1, 4, 3), resamples(49)));
-    CHECK(isnan(value("rank", 1)) && isnan(value("p", 1)) && !value("could_be_best", 1));
+    CHECK(isnan(value("rank", 1)) && isnan(value("p", 1)) && value("could_be_best", 1) == 0);
     OK(rank(scaled_by(-1, -1, -1, -1), resamples(49)));
     CHECK(isnan(value("rank", 0)));
 }

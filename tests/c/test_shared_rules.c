@@ -120,7 +120,7 @@ static void a_failed_point_spoils_its_own_group(void) {
                      fresh()));
     CHECK(value("mae", 0) == INFINITY && isnan(value("bias", 0)));
     OK(n4m_fit_score(ctx, config, NULL, y, 3, NULL, 0, fresh()));
-    CHECK(value("mae", 0) == 7.0 / 3);
+    CHECK(value("mae", 0) == (double)(7.0 / 3));
 
     double criteria[3];
     OK(n4m_fit_criteria(ctx, 100, 1, 3, criteria));
