@@ -173,7 +173,7 @@ static int32_t stop_at(void *countdown) {
     const double y[] = {1, 2, 4, 5}, p[] = {2, 3, 5, 6};
     double out[4];
     OK(n4m_stats_regression_scores(ctx, y, p, 4, out));
-    CHECK(out[2] == 0.6);
+    CHECK(out[2] == (double)0.6);
     return --*(int *)countdown == 0;
 }
 
