@@ -1,11 +1,15 @@
 import os
 import shutil
+import signal
 import sys
 from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("suite.docs")
+
+# A shell starts background jobs with SIGINT ignored, and the tests of Ctrl-C would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

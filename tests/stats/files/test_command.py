@@ -76,10 +76,8 @@ def test_a_terminal_gets_a_progress_bar():
 
 def test_ctrl_c_stops_it_quietly():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    # A shell starts background jobs with SIGINT ignored, and children inherit that.
     process = subprocess.Popen(
         [*COMMAND, "-", *COLUMNS],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **pipes,
     )
     process.stdin.write(b"y,p\n" + b"1,2\n" * 100_000)  # more than a pipe holds, so it is reading
