@@ -83,6 +83,8 @@ def test_the_widths_of_bounds_count_and_an_open_bound_gives_way_to_the_other():
         (lower - np.inf, lower),
         (lower - np.inf, slow + np.arange(500)),
     ]
-    steady, waving, below, drifting = in_core(case | {"y_pred": np.stack(bounds).mT})["block"]
+    steady, waving, below, drifting = in_core(case | {"y_pred": np.stack(bounds).swapaxes(1, 2)})[
+        "block"
+    ]
     assert steady == below == in_core(series("normal", 500))["block"][0] < 4
     assert min(waving, drifting) > 20

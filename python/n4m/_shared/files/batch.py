@@ -17,7 +17,7 @@ from .account import Account
 from .numbers import NumberReader
 from .options import Reading, Wanted
 from .spelling import is_number, is_word
-from .text import Mask, Row, is_misdecoded, label_of, mask_of, matches, quoted, shown, trimmed
+from .text import Mask, Row, is_misdecoded, label_of, mask_of, matches, only, quoted, shown, trimmed
 
 
 @dataclass
@@ -167,7 +167,7 @@ class Batch:
                 )
         if has_missing:
             codes = ["", *["."] * (cells.text is not None), *self.source.reading.missing]
-            labels = pc.if_else(pc.is_in(labels, pa.array(codes)), None, labels)
+            labels = only(labels, ~mask_of(pc.is_in(labels, pa.array(codes))))
         if len((coded := labels.dictionary_encode()).dictionary) < len(labels):
             return coded.take(indices)
         return pa.DictionaryArray.from_arrays(indices.cast(pa.int32()), labels, safe=False)
@@ -207,7 +207,7 @@ class Batch:
             stored = self._floats(cells.stored, name)
             if text is None:
                 return reader.without_codes(stored), np.zeros(len(self), bool)
-            text = pc.if_else(cells.stored.is_null(), text, None)
+            text = only(text, mask_of(cells.stored.is_null()))
         is_scored = name in self.source.wanted.scored or not self.source.wanted.scored
         text = pc.cast(text, pa.string())
         return reader.read(text, stored, lambda row: self.place(row, name), is_scored)

@@ -13,7 +13,7 @@ from n4m._shared.binding import Doubles, N4mError
 
 from .options import Reading
 from .spelling import EITHER_WAY, WORDS, is_missing, mark_of, number_parts
-from .text import Mask, bytes_of, matches, quoted, trimmed
+from .text import Mask, bytes_of, mask_of, matches, only, quoted, trimmed
 
 EVERY_INTEGER_FITS = 2.0**53
 _NAMES = {".": "point", ",": "comma"}
@@ -71,7 +71,7 @@ class NumberReader:
         """Arrow reads the usual numbers, and `_value` the rest. Any thread may call this."""
         text = trimmed(text)
         if pc.min(pc.binary_length(text)).as_py() in range(4 * max(map(len, self.missing))):
-            text = pc.if_else(pc.is_in(text, pa.array(self.missing)), None, text)
+            text = only(text, ~mask_of(pc.is_in(text, pa.array(self.missing))))
         is_usual, values = _usual_numbers(text, mark)
         faults = np.zeros(len(text), bool)
         if (rest := ~is_usual).any():
@@ -138,18 +138,14 @@ def _usual_numbers(text: pa.Array, mark: str | None) -> tuple[Mask, Doubles]:
     if not (mark and _holds(text, _OTHER[mark])):
         is_usual = np.asarray(pc.less(text, ":").fill_null(True))  # no word, and no <LOQ
         with contextlib.suppress(pa.ArrowInvalid):
-            values = _floats(_only(text, is_usual), mark)
+            values = _floats(only(text, is_usual), mark)
             if not (np.abs(values) >= EVERY_INTEGER_FITS).any():
                 return is_usual, values
     groups = rf"|[1-9]\d{{0,2}}([{_OTHER[mark]}]\d{{3}}){{1,4}}" if mark else ""
     usual = rf"^[+-]?(\d{{1,15}}{groups})([{mark or '.,'}]\d*)?([eE][+-]?\d+)?$"
     is_usual = np.asarray(pc.match_substring_regex(text, usual).fill_null(True))
-    plain = _only(text, is_usual)
+    plain = only(text, is_usual)
     return is_usual, _floats(pc.replace_substring(plain, _OTHER[mark], "") if mark else plain, mark)
-
-
-def _only(text: pa.Array, cells: Mask) -> pa.Array:
-    return text if cells.all() else pc.if_else(cells, text, None)
 
 
 def _floats(text: pa.Array, mark: str | None) -> Doubles:

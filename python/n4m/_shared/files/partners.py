@@ -11,7 +11,7 @@ from n4m._shared.binding import N4mError
 
 from .batch import Batch
 from .spelling import is_number
-from .text import counted, listed, mask_of
+from .text import counted, listed, mask_of, only
 
 _BETWEEN_KEYS = "\x1f"
 
@@ -83,7 +83,7 @@ def _by_value(typed: pa.Array) -> pa.Array:
     is_decimal = pc.match_substring_regex(typed, r"^-?\d{1,9}\.\d{1,15}([eE][+-]\d\d)?$")
     if not is_decimal.true_count:
         return typed
-    values = pc.if_else(is_decimal, typed, None).cast(pa.float64())
+    values = only(typed, mask_of(is_decimal)).cast(pa.float64())
     return pc.coalesce(values.cast(pa.string()), typed)
 
 

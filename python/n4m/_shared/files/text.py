@@ -61,6 +61,11 @@ def matches(cells: pa.Array, pattern: str) -> Mask:
     return mask_of(pc.match_substring_regex(cells, pattern))
 
 
+def only(cells: pa.Array, kept: Mask) -> pa.Array:
+    """The others become null. Given one null for all, Arrow 18 garbles the text of a slice."""
+    return cells if kept.all() else pc.if_else(kept, cells, pa.nulls(len(cells), cells.type))
+
+
 def bytes_of(cells: pa.Array) -> NDArray[np.uint8]:
     """Those of an Arrow string array, end to end."""
     _, offsets, data = cells.buffers()
