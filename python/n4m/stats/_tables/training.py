@@ -48,16 +48,17 @@ def _evidence(
 ) -> Times | None:
     """Dates for C to check. Those of several series may rise too, so the labels must tell."""
     likeliest = sorted(columns, key=lambda x: (columns[x].null_count() > 0, x not in of_data))
+    dates = {name: dates_to_check([columns[name]]) for name in likeliest}
     codes = groups.groups.codes if groups else None
     for name, column in columns.items():
-        if name in of_data and not dates_to_check([column]) and _varies_as_a_label(column, codes):
+        if name in of_data and not dates[name] and _varies_as_a_label(column, codes):
             raise N4mError(
                 f"the column {name!r} varies within a series of train. If it tells several series "
                 "apart, name it in mean_over or by; if not, name the column of times in time, or "
                 "leave this one out of train",
                 argument="train",
             )
-    return dates_to_check(columns[name] for name in likeliest)
+    return next(filter(None, dates.values()), None)
 
 
 def _varies_as_a_label(column: Any, codes: Any) -> bool:
