@@ -51,9 +51,8 @@ def read_predictions(path: Any, reading: Reading, where: Any, join: Any, on: Any
     else:
         data = all_batches(join, replace(reading, sheet=None, all_rows=True), wanted, account, True)
         theirs = [x for x in conditions if x.column not in table[0].columns]
-        Wanted(tested).places_in(
-            [*table[0].names, *data[0].names]
-        )  # which names any that both lack
+        # This refuses a tested column that both files lack.
+        Wanted(tested).places_in([*table[0].names, *data[0].names])
         sides = side_of("the table", table, conditions), side_of(Path(join).name, data, theirs)
         frame, added = joined(*sides, keys)
         account.remarks.append(f"joined the columns of {Path(join).name}")
